@@ -1,0 +1,55 @@
+// Surface detail without textures. Each pattern fades to its mean once it is finer than a pixel.
+
+// The numbers of `Pattern` in `core/world`.
+const FACADE: u32 = 1u;
+const PAVING: u32 = 2u;
+const GRASS: u32 = 3u;
+const TURF: u32 = 4u;
+const WATER: u32 = 5u;
+
+struct Material {
+    albedo: vec3f,
+    gloss: f32,
+    // Exposed.
+    glow: vec3f,
+    metal: f32,
+}
+
+// Value noise about zero, with cells `size_m` across.
+fn mottle(point: vec2f, size_m: f32, pixel_m: f32) -> f32 {
+    let cell = floor(point / size_m);
+    let t = smoothstep(vec2f(0.0), vec2f(1.0), point / size_m - cell);
+    let south = mix(hash(cell + vec2f(0.0, 1.0)), hash(cell + 1.0), t.x);
+    let north = mix(hash(cell), hash(cell + vec2f(1.0, 0.0)), t.x);
+    return (mix(north, south, t.y) - 0.5) * saturate(1.5 - 2.0 * pixel_m / size_m);
+}
+
+// The share of a pixel, `width` across, covered by bands that fill the middle `duty` of each unit.
+fn bands(x: f32, width: f32, duty: f32) -> f32 {
+    let span = max(width, 1e-3);
+    let ends = x - (1.0 - duty) / 2.0 + vec2f(-0.5, 0.5) * span;
+    let covered = floor(ends) * duty + min(fract(ends), vec2f(duty));
+    return saturate((covered.y - covered.x) / span);
+}
+
+// `uv` counts bays and storeys.
+fn facade(wall: Material, uv: vec2f, uv_per_pixel: vec2f, seed: f32) -> Material {
+    let duty = vec2f(0.42 + 0.42 * fract(seed * 0.173), 0.46 + 0.16 * fract(seed * 0.311));
+    let glass = bands(uv.x, uv_per_pixel.x, duty.x) * bands(uv.y, uv_per_pixel.y, duty.y);
+    let room = hash(floor(uv) + seed * vec2f(37.0, 11.0));
+    let blurred = saturate(max(uv_per_pixel.x, uv_per_pixel.y) * 1.5 - 0.5);
+    let lit = mix(step(0.84, room) * (room - 0.78) * 4.5, 0.1, blurred);
+    let pane = vec3f(0.035, 0.05, 0.07) * mix(0.6 + room, 1.1, blurred);
+    let glow = vec3f(0.62, 0.42, 0.2) * lit * glass * frame.night;
+    return Material(mix(wall.albedo, pane, glass), glass * 0.85, glow, 0.0);
+}
+
+// A mower bends the grass the way it travels. Blades bent away show their bright backs, so the
+// stripes are strongest along the mow direction and swap when seen from the other end.
+fn stripe_shade(stripes: vec4f, across: f32, across_per_pixel: f32, to_eye: vec3f) -> f32 {
+    let lean = bands(across - 0.25, across_per_pixel, 0.5) * 2.0 - 1.0;
+    let seen = clamp(0.3 - 1.3 * dot(stripes.xy, to_eye.xz), -1.0, 1.0);
+    // Some contrast is kept from above and from the side, where the artist must still see them.
+    let strength = select(-1.0, 1.0, seen >= 0.0) * (0.35 + 0.65 * abs(seen));
+    return 1.0 + 0.6 * stripes.w * lean * strength;
+}

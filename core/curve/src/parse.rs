@@ -1,0 +1,235 @@
+//! Reads the `.curve` format.
+
+use crate::{Curve, Interpolation, Key, MAX_CHANNELS, TimeUnit, columns, decode_text, text};
+
+pub const MAX_KEYS: usize = 1_000_000;
+const KINDS: &str = "step, linear, smooth, ramp, auto or bezier";
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("line {line}: {cause}")]
+pub struct ParseError {
+    /// Counted from 1.
+    pub line: usize,
+    pub cause: String,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Line {
+    Blank,
+    Title { names_time: bool },
+    Name(String),
+    Unit(TimeUnit),
+    BSpline,
+    DefaultKind(Interpolation),
+    Key { key: Key, channels: usize, own_kind: bool },
+}
+
+/// A curve, and what each line of its file said.
+pub(crate) struct Parsed {
+    pub curve: Curve,
+    pub lines: Vec<Line>,
+    pub default_kind: Interpolation,
+}
+
+impl Curve {
+    /// Reads the bytes of a `.curve` file.
+    pub fn parse(bytes: &[u8]) -> Result<Self, ParseError> {
+        let mut curve = parse(&decode_text(bytes))?.curve;
+        curve.source.0 = bytes.into();
+        Ok(curve)
+    }
+}
+
+pub(crate) fn parse(source: &str) -> Result<Parsed, ParseError> {
+    let mut curve = Curve::default();
+    let mut default_kind = Interpolation::default();
+    let mut lines = Vec::new();
+    let mut commas = Commas::default();
+    let mut channel_count = None;
+    for (index, content) in text::lines(source).enumerate() {
+        let fail = |cause: String| ParseError { line: index + 1, cause };
+        if index >= 2 * MAX_KEYS {
+            return Err(fail(format!("a curve holds at most {MAX_KEYS} keys")));
+        }
+        let content = columns::split_comment(content).0.trim();
+        let columns = columns::split(content);
+        let line = read_line(content, &columns, channel_count.is_none()).map_err(fail)?;
+        match &line {
+            Line::Blank | Line::Title { .. } => {}
+            Line::Name(name) => curve.name = Some(name.clone()),
+            Line::Unit(unit) => curve.unit = *unit,
+            Line::BSpline => curve.bspline = true,
+            Line::DefaultKind(kind) => (default_kind, curve.bspline) = (*kind, false),
+            Line::Key { channels, .. } => {
+                commas.note(index + 1, &columns);
+                let expected = *channel_count.get_or_insert(*channels);
+                if *channels != expected {
+                    return Err(fail(format!(
+                        "this key has {channels} value(s), but the first has {expected}; \
+                         give every key the same number"
+                    )));
+                }
+            }
+        }
+        lines.push(line);
+    }
+    commas.check()?;
+
+    let mut keys = Vec::new();
+    for line in &mut lines {
+        if let Line::Key { key, own_kind, .. } = line {
+            if !*own_kind {
+                key.interpolation = default_kind;
+            }
+            keys.push(*key);
+        }
+    }
+    // Words with no keys under them are more likely the wrong file than an empty table.
+    let stray = lines.iter().position(|line| *line == Line::Title { names_time: false });
+    if let Some(index) = stray.filter(|_| keys.is_empty()) {
+        let cause = "expected a time and a value, such as `2.5 7`; start a comment with #".into();
+        return Err(ParseError { line: index + 1, cause });
+    }
+    if keys.len() > MAX_KEYS {
+        let cause = format!("a curve holds at most {MAX_KEYS} keys");
+        return Err(ParseError { line: lines.len(), cause });
+    }
+    curve.set_keys(channel_count.unwrap_or(1), keys);
+    Ok(Parsed { curve, lines, default_kind })
+}
+
+fn read_line(content: &str, columns: &[String], before_keys: bool) -> Result<Line, String> {
+    if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| content.starts_with(marker)) {
+        return Err("this is a merge conflict marker; keep one side and remove the markers".into());
+    }
+    if content.contains('\0') {
+        return Err("this is binary data, not a curve".into());
+    }
+    let word = |index: usize| columns.get(index).map_or_else(String::new, |c| c.to_lowercase());
+    let (first, second) = (word(0), word(1));
+    let names_bspline = |word: &str| word.replace(['-', '_'], "") == "bspline";
+    match first.as_str() {
+        "" => Ok(Line::Blank),
+        "name" => {
+            let start = content.to_ascii_lowercase().find("name").map_or(0, |at| at + first.len());
+            let rest = content[start..].trim_start_matches('"');
+            let separator = |letter: char| letter.is_whitespace() || ",;\"".contains(letter);
+            let name = rest.trim_start_matches([':', '=', ' ']).trim_matches(separator);
+            if name.is_empty() {
+                Err("`name` needs a name".into())
+            } else {
+                Ok(Line::Name(name.into()))
+            }
+        }
+        "interpolation" if names_bspline(&second) => Ok(Line::BSpline),
+        "interpolation" => {
+            Interpolation::from_word(&second).map(Line::DefaultKind).ok_or_else(|| {
+                format!(
+                    "unknown interpolation `{}`; use bspline, step, linear, smooth, ramp or auto",
+                    brief(&second)
+                )
+            })
+        }
+        "time" if columns.len() == 2 && second.starts_with("row") => Ok(Line::Unit(TimeUnit::Rows)),
+        "time" if columns.len() == 2 && second == "seconds" => Ok(Line::Unit(TimeUnit::Seconds)),
+        "time" if columns.len() == 2 && ["beats", "frames", "bars"].contains(&second.as_str()) => {
+            Err(format!("time cannot be in {second}; use `time seconds` or `time rows`"))
+        }
+        _ if names_bspline(&first) && columns.len() == 1 => Ok(Line::BSpline),
+        _ if first.starts_with(char::is_alphabetic)
+            && columns.len() == 2
+            && (names_bspline(&second) || Interpolation::from_word(&second).is_some()) =>
+        {
+            Err(format!(
+                "unknown header `{}`; did you mean `interpolation {second}`?",
+                brief(&first)
+            ))
+        }
+        _ if before_keys
+            && first.starts_with(char::is_alphabetic)
+            && columns::number(&second).is_none() =>
+        {
+            Ok(Line::Title {
+                names_time: ["time", "t", "row", "seconds"].contains(&first.as_str()),
+            })
+        }
+        _ => read_key(columns),
+    }
+}
+
+fn read_key(columns: &[String]) -> Result<Line, String> {
+    let numbers: Vec<f64> = columns.iter().map_while(|column| columns::number(column)).collect();
+    let rest = &columns[numbers.len()..];
+    if let Some(column) = rest.first()
+        && (numbers.len() < 2 || !column.starts_with(char::is_alphabetic))
+    {
+        return Err(format!("`{}` is not a number; a key is a time and its values", brief(column)));
+    }
+    let channels = numbers.len() - 1;
+    if !(1..=MAX_CHANNELS).contains(&channels) {
+        return Err(format!("a key needs a time and one to four values, and this has {channels}"));
+    }
+    let kind = match rest {
+        [] => None,
+        [word, handles @ ..] if word.eq_ignore_ascii_case("bezier") => {
+            let handles: Option<Vec<f64>> = handles.iter().map(|c| columns::number(c)).collect();
+            let handles = handles.and_then(|handles| handles.try_into().ok());
+            Some(Interpolation::bezier(handles.ok_or(
+                "`bezier` needs four numbers: the time and value offsets of its in and out handles",
+            )?))
+        }
+        [word, extra @ ..] => {
+            let kind = Interpolation::from_word(word).ok_or_else(|| {
+                format!("`{}` is neither a number nor an interpolation ({KINDS})", brief(word))
+            })?;
+            if let Some(extra) = extra.first() {
+                return Err(format!(
+                    "unexpected `{}` after `{word}`; start a comment with #",
+                    brief(extra)
+                ));
+            }
+            Some(kind)
+        }
+    };
+    let key = Key::new(numbers[0], &numbers[1..], kind.unwrap_or_default());
+    Ok(Line::Key { key, channels, own_kind: kind.is_some() })
+}
+
+fn brief(column: &str) -> String {
+    column.chars().take(40).collect()
+}
+
+/// Decides from the whole file whether `1,250` can be trusted as a decimal.
+#[derive(Default)]
+struct Commas {
+    first_doubt: Option<(usize, String)>,
+    sure_decimal: bool,
+    points: bool,
+}
+
+impl Commas {
+    fn note(&mut self, line: usize, columns: &[String]) {
+        for column in columns {
+            self.points |= column.contains('.');
+            if columns::could_be_thousands(column) {
+                self.first_doubt.get_or_insert_with(|| (line, column.clone()));
+            } else {
+                self.sure_decimal |= column.contains(',');
+            }
+        }
+    }
+
+    fn check(self) -> Result<(), ParseError> {
+        match self.first_doubt {
+            Some((line, column)) if self.points || !self.sure_decimal => Err(ParseError {
+                line,
+                cause: format!(
+                    "`{column}` is ambiguous; write {} or {}",
+                    column.replace(',', "."),
+                    column.replace(',', "")
+                ),
+            }),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,144 @@
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+use crate::*;
+
+fn curve(text: &str) -> Curve {
+    Curve::parse(text.as_bytes()).unwrap()
+}
+
+#[track_caller]
+fn check(text: &str, expected: &[(f64, f64)]) {
+    for &(time, value) in expected {
+        let found = curve(text).sample(time)[0];
+        assert!((found - value).abs() < 1e-9, "at {time}: {found}, expected {value}");
+    }
+}
+
+#[test]
+fn each_interpolation_follows_its_formula() {
+    check("", &[(3.0, 0.0)]);
+    check("0 2\n4 10", &[(-1.0, 2.0), (1.0, 4.0), (9.0, 10.0)]);
+    check("0 2 step\n4 10", &[(3.99, 2.0), (4.0, 10.0)]);
+    check("0 0 smooth\n4 32", &[(1.0, 5.0)]);
+    check("0 0 ramp\n4 32", &[(1.0, 2.0)]);
+    check("interpolation ramp\n0 0\n4 32", &[(1.0, 2.0)]);
+    check("0 0\n1 1\n1 5\n2 6", &[(0.5, 0.5), (1.0, 5.0)]);
+    // Handles at a third of the span make time linear, so this is the cubic 27 (t / 3)^3.
+    check("0 0 bezier 0 0 1 0\n3 27 bezier -1 -27 0 0", &[(1.0, 1.0), (2.0, 8.0)]);
+}
+
+#[test]
+fn bsplines_match_closed_forms() {
+    check("interpolation bspline\n0 0\n2 4", &[(0.5, 1.0)]);
+    // Three points are a quadratic Bézier: time is 2u + 2u², value 8u(1 - u).
+    check("interpolation bspline\n0 0\n1 4\n4 0", &[(1.5, 2.0), (0.625, 1.5)]);
+    // At an inner knot a uniform cubic weighs three points 1 : 4 : 1.
+    check("interpolation bspline\n0 0\n1 0\n2 0\n3 0\n4 6\n5 0\n6 0\n7 0\n8 0", &[(4.0, 4.0)]);
+}
+
+#[test]
+fn keying_a_bspline_hits_the_value() {
+    let mut spline = curve("interpolation bspline\n0 1\n2 7\n6 3\n9 3");
+    for time in [2.0, 4.5, 12.0] {
+        spline.key(time, &[-5.0]);
+        assert!((spline.sample(time)[0] + 5.0).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn typed_forms_read_as_the_clean_file() {
+    let clean = "0.5 4.5\n2.5 -7.25 smooth\n";
+    for typed in [
+        "0.5\t4.5\r\n\r\n2.5\t-7.25\tSMOOTH\r\n",
+        "0.5 4.5\r2.5 -7.25 smooth",
+        "\u{feff}0.5,4.5\n2.5,-7.25,smooth",
+        "0.5f, 4.5F, // near\n2.5f, -7.25f, Smooth # far",
+        "Time;Value;Kind\n0,5;4,5;\n;;\n2,5;-7,25;smooth",
+        "Focus pull 2\ntime value\n2,5 \u{2212}7,25 smooth\n0,5\u{a0}4,5",
+        "\"0,5\",\"4,5\"\n\"2,5\",\"-7,25\",\"smooth\"",
+    ] {
+        assert_eq!(curve(typed), curve(clean), "{typed:?}");
+    }
+    let utf16: Vec<u8> =
+        format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(Curve::parse(&utf16).unwrap(), curve(clean));
+    assert_eq!(curve("NAME cam:pos.x\nTime Rows").name.as_deref(), Some("cam:pos.x"));
+}
+
+#[test]
+fn mistakes_name_their_line_and_cause() {
+    for (text, line, cause) in [
+        ("0 1\n2 x", 2, "`x` is not a number"),
+        ("O.5 1\n2 3", 1, "`O.5` is not a number"),
+        ("0 1\n2", 2, "one to four values"),
+        ("0 1\n2 3 4", 2, "the first has 1"),
+        ("0 1 smoth", 1, "`smoth`"),
+        ("0 nan", 1, "not a number"),
+        ("0 1 bezier 1 2", 1, "four numbers"),
+        ("interpolaton bspline\n0 1", 1, "did you mean"),
+        ("0.5 1\n2 1,250", 2, "ambiguous"),
+        ("0 1\n<<<<<<< ours", 2, "conflict"),
+        ("shopping list", 1, "expected a time"),
+    ] {
+        let error = Curve::parse(text.as_bytes()).unwrap_err();
+        assert!(error.line == line && error.cause.contains(cause), "{text:?}: {error}");
+    }
+}
+
+#[test]
+fn an_edit_keeps_comments_and_other_lines() {
+    let before = "# Focus\n0.0f;1\n\n2.0   3  // rack\n4,5 5\n";
+    let mut edited = curve(before);
+    edited.key(2.0, &[9.0]);
+    edited.key(6.0, &[1.0]);
+    edited.bspline = true;
+    assert_eq!(
+        edited.rewrite(before.as_bytes()),
+        "# Focus\ninterpolation bspline\n0.0f;1\n\n2       9  // rack\n4,5 5\n6       1\n"
+    );
+}
+
+fn any_curve() -> impl Strategy<Value = Curve> {
+    let key = (0..12, -3..3, 0..5usize);
+    (prop::collection::vec(key, 0..8), 1..3usize, any::<bool>()).prop_map(
+        |(keys, channels, bspline)| {
+            let key = |(time, value, kind): (i32, i32, usize)| {
+                let values = vec![f64::from(value) / 3.0; channels];
+                Key::new(f64::from(time) / 2.0, &values, Interpolation::PLAIN[kind])
+            };
+            let mut curve = Curve::new(channels, keys.into_iter().map(key).collect());
+            curve.bspline = bspline;
+            curve
+        },
+    )
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn rewriting_any_file_gives_the_new_curve(old in any_curve(), new in any_curve()) {
+        let text = new.rewrite(format!("# kept\n{}", old.to_text()).as_bytes());
+        prop_assert!(text.starts_with("# kept\n"));
+        prop_assert_eq!(curve(&text), new);
+    }
+
+    #[test]
+    fn auto_never_overshoots(values in prop::collection::vec((0.01..5.0, -9.0..9.0), 2..8), t in 0.0..1.0) {
+        let mut time = 0.0;
+        let keys = values.iter().map(|&(gap, value)| { time += gap; Key::new(time, &[value], Interpolation::Auto) });
+        let curve = Curve::new(1, keys.collect());
+        for pair in curve.keys().windows(2) {
+            let value = curve.sample(pair[0].time + t * (pair[1].time - pair[0].time))[0];
+            prop_assert!((value - pair[0].values[0]) * (value - pair[1].values[0]) <= 1e-9);
+        }
+    }
+
+    #[test]
+    fn no_text_panics(text in "(name|\"|time|[0-9.,; #é=İK\n-]|bezier){0,30}") {
+        if let Ok(parsed) = Curve::parse(text.as_bytes()) {
+            prop_assert!(parsed.sample(1.0)[0].is_finite());
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! Results derived from the document: per tile, cached by content, in the background.
+//!
+//! This crate knows neither the document nor any feature. A stage is a pure function from a
+//! serialisable input to a serialisable output.
+
+mod cache;
+mod channels;
+mod keyed;
+pub mod overrides;
+mod pass;
+mod scheduler;
+mod tile;
+
+pub use channels::Channels;
+pub use keyed::{Key, Keyed, key_of};
+pub use pass::{Engine, Pass, Report, Stage, TileStage};
+pub use scheduler::Scheduler;
+pub use tile::{Grid, Tile, TileMap};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,245 @@
+//! The artist's corrections, laid over generated items.
+//!
+//! An override records where its item was, and takes the generated item that fits that place best.
+//! The item then goes by the override's id, so that it keeps its name as rules change. An override
+//! that finds no item is an orphan.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, Vec3Swizzles};
+use serde::Serialize;
+
+use crate::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage};
+
+type Id = Arc<str>;
+
+/// A generated item that stands somewhere and can be corrected.
+pub trait Placed: Clone + Serialize + Send + Sync + 'static {
+    type Override: Serialize;
+    /// Names the stages.
+    const STAGES: [&'static str; 3];
+
+    fn id(&self) -> &Id;
+    fn rename(&mut self, id: Id);
+    fn position(&self) -> DVec3;
+    /// The point that decides which tile holds it.
+    fn home(&self) -> DVec2;
+    /// Where the item was when it was corrected. An item added by hand has none.
+    fn anchor(correction: &Self::Override) -> Option<DVec3>;
+    /// Whether an override made at this distance may be about this item.
+    fn may_match(&self, id: &str, distance_m: f64, grid: Grid) -> bool;
+    /// The corrected item, and whether it is removed. With no generated item, it is whatever the
+    /// override alone describes.
+    fn corrected(
+        id: &Id,
+        generated: Option<&Self>,
+        correction: &Self::Override,
+        grid: Grid,
+    ) -> Option<(Self, bool)>;
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Orphan {
+    pub id: Id,
+    pub anchor: DVec3,
+    /// The nearest item with no override.
+    pub nearest: Option<DVec3>,
+}
+
+#[derive(Clone, Serialize)]
+struct Patch<T> {
+    taken: Vec<Id>,
+    /// Generated items whose id an override holds for another item.
+    renamed: Vec<(Id, Id)>,
+    added: Vec<T>,
+}
+
+#[derive(Serialize)]
+pub struct Matches<T> {
+    patches: BTreeMap<Tile, Keyed<Patch<T>>>,
+    /// The generated item under each override that found one.
+    pub originals: BTreeMap<Id, T>,
+    pub removed: Vec<T>,
+    pub orphans: Vec<Orphan>,
+}
+
+impl<T> Default for Matches<T> {
+    fn default() -> Self {
+        Self {
+            patches: BTreeMap::new(),
+            originals: BTreeMap::new(),
+            removed: Vec::new(),
+            orphans: Vec::new(),
+        }
+    }
+}
+
+impl<T: Placed> Matches<T> {
+    /// The items that overrides describe, removed ones included.
+    pub fn corrected(&self) -> impl Iterator<Item = &T> {
+        self.patches.values().flat_map(|patch| &patch.added).chain(&self.removed)
+    }
+}
+
+/// The final items, each tile's in id order.
+pub struct Corrected<T> {
+    pub tiles: TileMap<Vec<T>>,
+    pub matches: Keyed<Matches<T>>,
+    /// The tile of each generated id.
+    homes: Keyed<BTreeMap<Id, Tile>>,
+}
+
+impl<T: Placed> Corrected<T> {
+    pub fn iter(&self) -> impl Iterator<Item = &T> {
+        self.tiles.values().flat_map(|items| items.iter())
+    }
+
+    /// Finds removed items too.
+    pub fn find(&self, id: &str) -> Option<&T> {
+        let at_home =
+            self.homes.get(id.trim_end_matches('+')).and_then(|tile| self.tiles.get(tile));
+        let mut items =
+            at_home.into_iter().flat_map(|items| items.iter()).chain(self.matches.corrected());
+        items.find(|item| **item.id() == *id)
+    }
+}
+
+pub fn apply<T: Placed>(
+    pass: &mut Pass,
+    generated: TileMap<Vec<T>>,
+    overrides: Vec<(Id, T::Override)>,
+) -> Corrected<T> {
+    let [indexing, matching, patching] = T::STAGES;
+    let homes = pass.run(&Stage { name: indexing, version: 1, compute: index }, &generated);
+    let input = (pass.grid, generated.clone(), homes.clone(), overrides);
+    let matches = pass.run(&Stage { name: matching, version: 1, compute: find_matches }, &input);
+    let stage = TileStage::<(TileMap<Vec<T>>, Keyed<Matches<T>>), _, _> {
+        name: patching,
+        version: 1,
+        tiles: |(generated, matches)| {
+            let only_patched = matches.patches.keys().filter(|tile| !generated.contains_key(tile));
+            generated.keys().chain(only_patched).copied().collect()
+        },
+        gather: |(generated, matches), tile| {
+            (generated.get(&tile).cloned(), matches.patches.get(&tile).cloned())
+        },
+        compute: patch_tile,
+    };
+    Corrected { tiles: pass.run_tiles(&stage, &(generated, matches.clone())), matches, homes }
+}
+
+/// Pairs overrides with items, cheapest first, each at most once. Gives each override's item.
+pub fn assign<I: Ord + Copy>(mut candidates: Vec<(f64, usize, I)>) -> BTreeMap<usize, I> {
+    candidates.sort_by(|a, b| a.0.total_cmp(&b.0).then((a.1, a.2).cmp(&(b.1, b.2))));
+    let (mut chosen, mut taken) = (BTreeMap::new(), BTreeSet::new());
+    for (_, correction, item) in candidates {
+        if !chosen.contains_key(&correction) && taken.insert(item) {
+            chosen.insert(correction, item);
+        }
+    }
+    chosen
+}
+
+/// What to call a generated item whose own id an override holds for another.
+pub fn displaced_id<O>(id: &str, overrides: &[(Id, O)]) -> Id {
+    let mut name = format!("{id}+");
+    while overrides.iter().any(|(taken, _)| **taken == name) {
+        name.push('+');
+    }
+    name.into()
+}
+
+fn index<T: Placed>(generated: &TileMap<Vec<T>>) -> BTreeMap<Id, Tile> {
+    generated
+        .iter()
+        .flat_map(|(&tile, items)| items.iter().map(move |item| (item.id().clone(), tile)))
+        .collect()
+}
+
+type MatchInput<T> =
+    (Grid, TileMap<Vec<T>>, Keyed<BTreeMap<Id, Tile>>, Vec<(Id, <T as Placed>::Override)>);
+
+fn find_matches<T: Placed>((grid, generated, homes, overrides): &MatchInput<T>) -> Matches<T> {
+    let item = |(tile, index): (Tile, usize)| &generated[&tile][index];
+    let places = |tile: Tile| {
+        (0..generated.get(&tile).map_or(0, |items| items.len())).map(move |index| (tile, index))
+    };
+    let near = |anchor: DVec3| grid.around(grid.tile_at(anchor.xz()), 1.0).flat_map(places);
+
+    let mut candidates = Vec::new();
+    for (number, (id, correction)) in overrides.iter().enumerate() {
+        let Some(anchor) = T::anchor(correction) else { continue };
+        for tile in grid.around(grid.tile_at(anchor.xz()), 1.0) {
+            for (index, item) in
+                generated.get(&tile).into_iter().flat_map(|items| items.iter()).enumerate()
+            {
+                let distance = item.position().xz().distance(anchor.xz());
+                if item.may_match(id, distance, *grid) {
+                    candidates.push((distance, number, (tile, index)));
+                }
+            }
+        }
+    }
+    let chosen = assign(candidates);
+    let taken: BTreeSet<_> = chosen.values().copied().collect();
+
+    let mut matches = Matches::default();
+    let mut patches = BTreeMap::<Tile, Patch<T>>::new();
+    let blank = || Patch { taken: Vec::new(), renamed: Vec::new(), added: Vec::new() };
+    for (number, (id, correction)) in overrides.iter().enumerate() {
+        let original = chosen.get(&number).map(|&place| (place.0, item(place)));
+        if let Some((tile, original)) = original {
+            patches.entry(tile).or_insert_with(blank).taken.push(original.id().clone());
+            matches.originals.insert(id.clone(), original.clone());
+        } else if let Some(anchor) = T::anchor(correction) {
+            let nearest = |places: &mut dyn Iterator<Item = (Tile, usize)>| {
+                let free = places
+                    .filter(|place| !taken.contains(place))
+                    .map(|place| item(place).position());
+                free.min_by(|a, b| {
+                    a.distance_squared(anchor).total_cmp(&b.distance_squared(anchor))
+                })
+            };
+            let nearest = nearest(&mut near(anchor))
+                .or_else(|| nearest(&mut generated.keys().copied().flat_map(places)));
+            matches.orphans.push(Orphan { id: id.clone(), anchor, nearest });
+        }
+        if let Some(&tile) =
+            homes.get(id).filter(|_| original.is_none_or(|(_, original)| original.id() != id))
+        {
+            patches
+                .entry(tile)
+                .or_insert_with(blank)
+                .renamed
+                .push((id.clone(), displaced_id(id, overrides)));
+        }
+        match T::corrected(id, original.map(|(_, original)| original), correction, *grid) {
+            Some((item, true)) => matches.removed.push(item),
+            Some((item, false)) => {
+                patches.entry(grid.tile_at(item.home())).or_insert_with(blank).added.push(item)
+            }
+            None => {}
+        }
+    }
+    matches.patches = patches.into_iter().map(|(tile, patch)| (tile, Keyed::new(patch))).collect();
+    matches
+}
+
+type PatchInput<T> = (Option<Keyed<Vec<T>>>, Option<Keyed<Patch<T>>>);
+
+fn patch_tile<T: Placed>((generated, patch): &PatchInput<T>) -> Vec<T> {
+    let mut items = generated.as_deref().cloned().unwrap_or_default();
+    if let Some(patch) = patch {
+        items.retain(|item| !patch.taken.contains(item.id()));
+        for (id, new_id) in &patch.renamed {
+            items
+                .iter_mut()
+                .filter(|item| item.id() == id)
+                .for_each(|item| item.rename(new_id.clone()));
+        }
+        items.extend(patch.added.iter().cloned());
+    }
+    items.sort_by(|a, b| a.id().cmp(b.id()));
+    items
+}

@@ -1,0 +1,230 @@
+//! One pass over the stages.
+//!
+//! A pass may give each stage a slice of time. The stage computes its tiles nearest the focus
+//! first, and the others keep their old results until a later pass. Each pass starts from the
+//! newest snapshot, so work for an older one is never begun.
+
+use std::any::Any;
+use std::collections::{BTreeMap, HashMap};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+use glam::DVec2;
+use rayon::iter::{ParallelBridge, ParallelIterator};
+use serde::Serialize;
+
+use crate::cache::Cache;
+use crate::keyed::BYTES_KEYED;
+use crate::{Grid, Key, Keyed, Tile, TileMap, key_of};
+
+const DEFAULT_BUDGET_BYTES: usize = 256 << 20;
+
+/// A step over a whole input. It is a plain function, so it can see nothing else.
+pub struct Stage<I, O> {
+    pub name: &'static str,
+    /// Raise it when the same input gives a new output.
+    pub version: u32,
+    pub compute: fn(&I) -> O,
+}
+
+/// A step that runs tile by tile over a source `S`.
+pub struct TileStage<S, I, O> {
+    pub name: &'static str,
+    pub version: u32,
+    pub tiles: fn(&S) -> Vec<Tile>,
+    /// Cheap: picks out what one tile depends on, margin included.
+    pub gather: fn(&S, Tile) -> I,
+    pub compute: fn(&I) -> O,
+}
+
+/// What a pass did.
+#[derive(Clone, Debug, Default)]
+pub struct Report {
+    pub computed: Vec<(&'static str, Option<Tile>)>,
+    /// For each stage that ran out of time: its name, the tiles left and all its tiles.
+    pub pending: Vec<(&'static str, usize, usize)>,
+    /// Jobs that panicked. Each gave an empty result.
+    pub failures: Vec<String>,
+}
+
+/// A tile stage's latest results, with the keys of the inputs that gave them.
+struct Latest<O> {
+    /// Of the source, if every tile is up to date with it.
+    source: Option<Key>,
+    inputs: HashMap<Tile, Key>,
+    outputs: TileMap<O>,
+}
+
+/// What is kept from one pass to the next.
+pub struct Engine {
+    cache: Cache,
+    latest: HashMap<&'static str, Box<dyn Any + Send>>,
+    last_good: HashMap<String, Box<dyn Any + Send>>,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::with_budget(DEFAULT_BUDGET_BYTES)
+    }
+}
+
+impl Engine {
+    pub fn with_budget(bytes: usize) -> Self {
+        Self { cache: Cache::new(bytes), latest: HashMap::new(), last_good: HashMap::new() }
+    }
+
+    /// With no `slice`, every stage runs to its end.
+    pub fn pass(&mut self, grid: Grid, focus: DVec2, slice: Option<Duration>) -> Pass<'_> {
+        Pass { engine: self, grid, focus, slice, report: Report::default() }
+    }
+}
+
+pub struct Pass<'a> {
+    engine: &'a mut Engine,
+    pub grid: Grid,
+    focus: DVec2,
+    slice: Option<Duration>,
+    report: Report,
+}
+
+type Job<O> = Result<(Keyed<O>, usize), String>;
+
+impl Pass<'_> {
+    pub fn run<I, O>(&mut self, stage: &Stage<I, O>, input: &I) -> Keyed<O>
+    where
+        I: Serialize,
+        O: Serialize + Default + Send + Sync + 'static,
+    {
+        let key = key_of(&(stage.name, stage.version, input));
+        self.engine.cache.get(key).unwrap_or_else(|| {
+            self.record(stage.name, None, key, contain(stage.compute, input)).unwrap_or_default()
+        })
+    }
+
+    pub fn run_tiles<S, I, O>(&mut self, stage: &TileStage<S, I, O>, source: &S) -> TileMap<O>
+    where
+        S: Serialize,
+        I: Serialize + Send,
+        O: Serialize + Default + Send + Sync + 'static,
+    {
+        let source_key = key_of(source);
+        let latest =
+            self.engine.latest.remove(stage.name).and_then(|any| any.downcast::<Latest<O>>().ok());
+        let latest = match latest {
+            Some(latest) if latest.source == Some(source_key) => latest,
+            stale => Box::new(self.update(stage, source, source_key, stale.as_deref())),
+        };
+        let outputs = latest.outputs.clone();
+        self.engine.latest.insert(stage.name, latest);
+        outputs
+    }
+
+    fn update<S, I, O>(
+        &mut self,
+        stage: &TileStage<S, I, O>,
+        source: &S,
+        source_key: Key,
+        old: Option<&Latest<O>>,
+    ) -> Latest<O>
+    where
+        I: Serialize + Send,
+        O: Serialize + Default + Send + Sync + 'static,
+    {
+        let tiles = (stage.tiles)(source);
+        let old_output = |tile| old?.outputs.get(&tile).cloned();
+        let mut inputs = HashMap::with_capacity(tiles.len());
+        let (mut outputs, mut missing) = (Vec::with_capacity(tiles.len()), Vec::new());
+        for &tile in &tiles {
+            let input = (stage.gather)(source, tile);
+            let key = key_of(&(stage.name, stage.version, &input));
+            let unchanged = old.is_some_and(|old| old.inputs.get(&tile) == Some(&key));
+            match if unchanged { old_output(tile) } else { self.engine.cache.get(key) } {
+                Some(output) => {
+                    inputs.insert(tile, key);
+                    outputs.push((tile, output));
+                }
+                None => missing.push((tile, key, input)),
+            }
+        }
+
+        let distance = |tile: Tile| self.grid.center(tile).distance_squared(self.focus);
+        missing.sort_by(|a, b| distance(a.0).total_cmp(&distance(b.0)));
+        let deadline = self.slice.map(|slice| Instant::now() + slice);
+        let compute = stage.compute;
+        let work = |(rank, (tile, key, input)): (usize, (Tile, Key, I))| {
+            let in_time = rank == 0 || deadline.is_none_or(|deadline| Instant::now() < deadline);
+            (tile, key, in_time.then(|| contain(compute, &input)))
+        };
+        // Waking the pool takes longer than one or two small jobs.
+        let few = missing.len() <= 2;
+        let jobs = missing.into_iter().enumerate();
+        let finished: Vec<_> =
+            if few { jobs.map(work).collect() } else { jobs.par_bridge().map(work).collect() };
+
+        let mut left = 0;
+        for (tile, key, job) in finished {
+            let Some(job) = job else {
+                left += 1;
+                outputs.extend(old_output(tile).map(|output| (tile, output)));
+                continue;
+            };
+            let output = self.record(stage.name, Some(tile), key, job);
+            inputs.extend(output.is_some().then_some((tile, key)));
+            outputs.push((tile, output.unwrap_or_default()));
+        }
+        if left > 0 {
+            self.report.pending.push((stage.name, left, tiles.len()));
+        }
+        let source = (inputs.len() == tiles.len()).then_some(source_key);
+        Latest { source, inputs, outputs: Keyed::new(BTreeMap::from_iter(outputs)) }
+    }
+
+    fn record<O: Send + Sync + 'static>(
+        &mut self,
+        name: &'static str,
+        tile: Option<Tile>,
+        key: Key,
+        job: Job<O>,
+    ) -> Option<Keyed<O>> {
+        self.report.computed.push((name, tile));
+        match job {
+            Ok((output, bytes)) => {
+                self.engine.cache.insert(key, output.clone(), bytes);
+                Some(output)
+            }
+            Err(cause) => {
+                let place = tile.map(|tile| format!(" in {tile}")).unwrap_or_default();
+                self.report.failures.push(format!("{name} failed{place}: {cause}"));
+                None
+            }
+        }
+    }
+
+    /// The value, or if there is none, the last one of that name: a file that breaks while it is
+    /// being edited stays on screen.
+    pub fn or_last_good<T: Clone + Send + 'static>(
+        &mut self,
+        name: &str,
+        value: Option<T>,
+    ) -> Option<T> {
+        self.engine
+            .last_good
+            .extend(value.map(|value| (name.to_owned(), Box::new(value) as Box<dyn Any + Send>)));
+        self.engine.last_good.get(name)?.downcast_ref().cloned()
+    }
+
+    pub fn finish(self) -> Report {
+        self.engine.cache.end_pass();
+        self.report
+    }
+}
+
+fn contain<I, O: Serialize>(compute: fn(&I) -> O, input: &I) -> Job<O> {
+    let before = BYTES_KEYED.get();
+    let output =
+        catch_unwind(AssertUnwindSafe(|| Keyed::new(compute(input)))).map_err(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause").to_owned()
+        })?;
+    Ok((output, BYTES_KEYED.get().wrapping_sub(before)))
+}

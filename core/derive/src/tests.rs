@@ -1,0 +1,97 @@
+use std::sync::mpsc;
+use std::time::Duration;
+
+use glam::{DVec2, dvec2};
+
+use crate::*;
+
+/// Each tile of a row adds its own number to its eastern neighbour's, and cannot bear 13.
+const SUMS: TileStage<Vec<u32>, (Tile, u32, u32), u32> = TileStage {
+    name: "Sums",
+    version: 1,
+    tiles: |row| (0..row.len() as i32 - 1).map(|x| Tile { x, z: 0 }).collect(),
+    gather: |row, tile| (tile, row[tile.x as usize], row[tile.x as usize + 1]),
+    compute: |&(_, own, east)| if own == 13 { panic!("unlucky") } else { own + east },
+};
+
+fn run(engine: &mut Engine, row: &[u32], slice: Option<Duration>) -> (Vec<u32>, Report) {
+    let mut pass = engine.pass(Grid::default(), dvec2(1000.0, 0.0), slice);
+    let sums = pass.run_tiles(&SUMS, &row.to_vec());
+    (sums.values().map(|sum| **sum).collect(), pass.finish())
+}
+
+#[test]
+fn tiles_are_named_outward_from_the_origin() {
+    for (point, name) in [
+        ((1.0, -1.0), "E1N1"),
+        ((-1.0, 1.0), "W1S1"),
+        ((-300.0, 1500.0), "W3S12"),
+        ((128.0, 0.0), "E2S1"),
+    ] {
+        let tile = Grid::default().tile_at(DVec2::from(point));
+        assert_eq!(tile.to_string(), name);
+        assert_eq!(name.to_lowercase().parse(), Ok(tile));
+    }
+    assert!(["E0N1", "N1E1", "E1", "É1N1", ""].iter().all(|name| name.parse::<Tile>().is_err()));
+}
+
+#[test]
+fn only_changed_tiles_compute_and_undo_hits_the_cache() {
+    let mut engine = Engine::default();
+    assert_eq!(run(&mut engine, &[1, 2, 3, 4, 5], None).1.computed.len(), 4);
+    let (sums, report) = run(&mut engine, &[1, 2, 9, 4, 5], None);
+    assert_eq!((sums, report.computed.len()), (vec![3, 11, 13, 9], 2));
+    let (sums, report) = run(&mut engine, &[1, 2, 3, 4, 5], None);
+    assert_eq!((sums, report.computed.len()), (vec![3, 5, 7, 9], 0));
+}
+
+#[test]
+fn a_full_cache_forgets_old_results_but_not_current_ones() {
+    let mut engine = Engine::with_budget(0);
+    run(&mut engine, &[1, 2, 3, 4], None);
+    assert_eq!(run(&mut engine, &[1, 2, 3, 5], None).1.computed.len(), 1);
+    assert_eq!(run(&mut engine, &[1, 2, 3, 4], None).1.computed.len(), 1);
+}
+
+#[test]
+fn out_of_time_the_nearest_tile_is_new_and_the_rest_stay() {
+    let mut engine = Engine::default();
+    run(&mut engine, &[1, 1, 1, 1], None);
+    for (expected, left) in [([2, 2, 4], 2), ([2, 4, 4], 1), ([4, 4, 4], 0)] {
+        let (sums, report) = run(&mut engine, &[2, 2, 2, 2], Some(Duration::ZERO));
+        assert_eq!(
+            (sums, report.pending.first().map_or(0, |pending| pending.1)),
+            (expected.to_vec(), left)
+        );
+    }
+}
+
+#[test]
+fn a_panic_costs_one_tile_and_stays_reported() {
+    let mut engine = Engine::default();
+    for _ in 0..2 {
+        let (sums, report) = run(&mut engine, &[1, 13, 3, 4], None);
+        assert_eq!(
+            (sums, report.failures),
+            (vec![14, 0, 7], vec!["Sums failed in E2S1: unlucky".to_owned()])
+        );
+    }
+}
+
+#[test]
+fn the_scheduler_skips_to_the_newest_snapshot() {
+    let (started, starts) = mpsc::channel();
+    let (release, gate) = mpsc::channel();
+    let pass = move |&snapshot: &u32| {
+        started.send(snapshot).unwrap();
+        (gate.recv(), snapshot != 1)
+    };
+    let scheduler = Scheduler::spawn(pass, || {});
+    scheduler.request(1);
+    assert_eq!(starts.recv(), Ok(1));
+    release.send(()).unwrap();
+    assert_eq!(starts.recv(), Ok(1), "an incomplete pass goes again");
+    (2..=4).for_each(|snapshot| scheduler.request(snapshot));
+    release.send(()).unwrap();
+    assert_eq!(starts.recv(), Ok(4));
+}

@@ -1,0 +1,151 @@
+//! A field's one description, read from the JSON Schema that its record derives.
+//!
+//! The doc comment is the help and `title` the label. `extend` may add `unit`, `live` (it can be
+//! keyframed), `color`, `hidden` (bookkeeping) and `soft_max` (where a slider ends).
+
+use serde_json::Value;
+
+/// Numbers with no range of their own stay within this, so that nothing overflows downstream.
+const LIMIT: f64 = 1e7;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Number,
+    Integer,
+    /// Three numbers.
+    Vector,
+    /// Linear red, green and blue.
+    Color,
+    Toggle,
+    Text,
+    /// A list of words.
+    Words,
+    OneOf(Vec<String>),
+    SomeOf(Vec<String>),
+    /// Anything else; only its record's type checks it.
+    Other,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: String,
+    pub label: String,
+    pub help: String,
+    pub unit: String,
+    pub kind: Kind,
+    pub min: f64,
+    pub max: f64,
+    /// Where a slider ends, if short of `max`.
+    pub soft_max: Option<f64>,
+    /// Null for an optional field.
+    pub default: Value,
+    /// A curve can drive it without recomputing anything.
+    pub live: bool,
+    pub hidden: bool,
+}
+
+impl Field {
+    pub(crate) fn from_schema(name: &str, schema: &Value, default: Value) -> Self {
+        let text = |key: &str| schema[key].as_str().unwrap_or_default().replace('\n', " ");
+        let bound = |key: &str| schema[key].as_f64().or(schema["items"][key].as_f64());
+        Self {
+            name: name.to_owned(),
+            label: schema["title"].as_str().map_or_else(|| label_of(name), String::from),
+            help: text("description"),
+            unit: text("unit"),
+            kind: kind_of(schema),
+            min: bound("minimum").unwrap_or(-LIMIT),
+            max: bound("maximum").unwrap_or(LIMIT),
+            soft_max: bound("soft_max"),
+            default,
+            live: schema["live"] == true,
+            hidden: schema["hidden"] == true,
+        }
+    }
+
+    /// Whether the field states both ends of its range.
+    pub fn is_bounded(&self) -> bool {
+        self.min > -LIMIT && self.max < LIMIT
+    }
+
+    /// How many numbers a curve must give this field.
+    pub fn channels(&self) -> usize {
+        if matches!(self.kind, Kind::Vector | Kind::Color) { 3 } else { 1 }
+    }
+
+    /// The value in its clean spelling, or what was expected instead.
+    pub(crate) fn accept(&self, value: Value) -> Result<Value, String> {
+        if value.is_null() && self.default.is_null() {
+            return Ok(value);
+        }
+        let number = |value: &Value| value.as_f64().filter(|n| (self.min..=self.max).contains(n));
+        let choose = |options: &[String], value: &Value| {
+            let word = value.as_str()?;
+            options.iter().find(|option| option.eq_ignore_ascii_case(word)).cloned()
+        };
+        let list = value.as_array();
+        let accepted: Option<Value> = match &self.kind {
+            Kind::Number => number(&value).map(Value::from),
+            Kind::Integer => number(&value).filter(|n| n.fract() == 0.0).map(|n| (n as i64).into()),
+            Kind::Vector | Kind::Color => list
+                .filter(|list| list.len() == 3)
+                .and_then(|list| list.iter().map(number).collect()),
+            Kind::Toggle => value.as_bool().map(Value::from),
+            Kind::Text => value.as_str().map(Value::from),
+            Kind::Words => list.and_then(|list| list.iter().map(Value::as_str).collect()),
+            Kind::OneOf(options) => choose(options, &value).map(Value::from),
+            Kind::SomeOf(options) => {
+                list.and_then(|list| list.iter().map(|word| choose(options, word)).collect())
+            }
+            Kind::Other => return Ok(value),
+        };
+        accepted.ok_or_else(|| {
+            let found: String = value.to_string().chars().take(60).collect();
+            format!("expected {}, found {found}", self.expectation())
+        })
+    }
+
+    fn expectation(&self) -> String {
+        let range = format!("from {} to {} {}", self.min, self.max, self.unit);
+        let range = range.trim_end();
+        match &self.kind {
+            Kind::Number => format!("a number {range}"),
+            Kind::Integer => format!("a whole number {range}"),
+            Kind::Vector | Kind::Color => format!("a list of three numbers {range}"),
+            Kind::Toggle => "true or false".into(),
+            Kind::Text => "text in quotes".into(),
+            Kind::Words | Kind::Other => "a list of texts".into(),
+            Kind::OneOf(options) => format!("one of {}", options.join(", ")),
+            Kind::SomeOf(options) => format!("a list of some of {}", options.join(", ")),
+        }
+    }
+}
+
+/// `min_distance` reads as "Min distance".
+pub fn label_of(name: &str) -> String {
+    let mut letters = name.chars().map(|letter| if letter == '_' { ' ' } else { letter });
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+fn kind_of(schema: &Value) -> Kind {
+    let is = |schema: &Value, name: &str| schema["type"] == name || schema["type"][0] == name;
+    let items = &schema["items"];
+    match (options_of(schema), options_of(items)) {
+        (options, _) if !options.is_empty() => Kind::OneOf(options),
+        (_, options) if !options.is_empty() => Kind::SomeOf(options),
+        _ if schema["color"] == true => Kind::Color,
+        _ if is(items, "number") && schema["maxItems"] == 3 => Kind::Vector,
+        _ if is(items, "string") => Kind::Words,
+        _ if is(schema, "number") => Kind::Number,
+        _ if is(schema, "integer") => Kind::Integer,
+        _ if is(schema, "boolean") => Kind::Toggle,
+        _ if is(schema, "string") => Kind::Text,
+        _ => Kind::Other,
+    }
+}
+
+fn options_of(schema: &Value) -> Vec<String> {
+    let list = |key: &str| schema[key].as_array().into_iter().flatten();
+    let own = list("enum").chain([&schema["const"]]).filter_map(Value::as_str).map(String::from);
+    own.chain(list("oneOf").flat_map(options_of)).collect()
+}

@@ -1,0 +1,94 @@
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{Entry, FileCodec, Layout, Record};
+
+/// An imported file. Its id is the name of its copy in `sources/`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Source {
+    /// Where the file came from, relative to the project. Empty if it is not followed.
+    pub original: String,
+    /// The system of its coordinates: EPSG:n, or local for plain distances from the origin.
+    #[schemars(title = "CRS")]
+    pub crs: String,
+    /// The unit of local coordinates.
+    pub units: Units,
+    /// Who the data belongs to. Exports repeat it.
+    pub credit: String,
+}
+
+impl Record for Source {
+    const SECTION: &'static str = "sources";
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Units {
+    #[default]
+    M,
+    Ft,
+    UsFt,
+    Cm,
+}
+
+impl Units {
+    pub fn metres(self) -> f64 {
+        match self {
+            Self::M => 1.0,
+            Self::Ft => 0.3048,
+            Self::UsFt => 1200.0 / 3937.0,
+            Self::Cm => 0.01,
+        }
+    }
+}
+
+/// The bytes of a source. They are in the document so that an import can be undone.
+#[derive(Clone, Default, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct SourceFile {
+    /// XXH3-128 of the bytes.
+    #[schemars(extend("hidden" = true))]
+    hash: String,
+    #[serde(skip)]
+    bytes: Arc<[u8]>,
+}
+
+impl SourceFile {
+    pub fn new(bytes: Arc<[u8]>) -> Self {
+        Self { hash: format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&bytes)), bytes }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl PartialEq for SourceFile {
+    fn eq(&self, other: &Self) -> bool {
+        self.hash == other.hash
+    }
+}
+
+impl std::fmt::Debug for SourceFile {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "SourceFile({})", self.hash)
+    }
+}
+
+impl Record for SourceFile {
+    const SECTION: &'static str = "source_files";
+    const LAYOUT: Layout = Layout::Files(FileCodec {
+        folder: "sources",
+        suffix: "",
+        decode: |bytes| Ok(Entry::new(Self::new(bytes.clone()))),
+        encode: |entry, _| entry.get::<Self>().map(|file| file.bytes.clone()).unwrap_or_default(),
+    });
+
+    /// Only JSON is checked, and JSON cannot carry the bytes.
+    fn check(&self) -> Result<(), String> {
+        Err("a source file changes only by importing it".into())
+    }
+}

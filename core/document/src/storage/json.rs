@@ -1,0 +1,129 @@
+//! A section's JSON file: `format`, and then a field or a record on each line.
+
+use serde::de::{Error, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+use super::{Fault, parse_json};
+use crate::document::Records;
+use crate::{Object, SectionType};
+
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    pub records: Records,
+    /// What stands beside `records`, which this build does not know.
+    pub unknown: Object,
+    /// The file's format, if it is newer than this build's.
+    pub newer: Option<u64>,
+}
+
+pub fn decode(section: &SectionType, bytes: &[u8]) -> Result<Contents, Fault> {
+    let fault = |needles: &[&str], cause: String| Fault { line: line_of(bytes, needles), cause };
+    let Unique(mut top) = parse_json(bytes)?;
+    let format =
+        top.shift_remove("format").map_or(Some(1), |format| format.as_u64().filter(|&n| n > 0));
+    let format = format
+        .ok_or_else(|| fault(&["format"], "`format` must be a whole number from 1".into()))?;
+    let newer = (format > section.version() as u64).then_some(format);
+
+    let records = if section.is_single() {
+        Object::from_iter([(String::new(), std::mem::take(&mut top).into())])
+    } else {
+        top.shift_remove("records");
+        match parse_json::<Table>(bytes) {
+            Err(_) if newer.is_some() => Object::new(),
+            table => table?.records.0,
+        }
+    };
+    let mut contents = Contents { records: Records::new(), unknown: top, newer };
+    for (id, record) in records {
+        let read = || {
+            let Value::Object(mut object) = record else {
+                return Err("a record must be an object".into());
+            };
+            if !section.is_single() {
+                section.check_id(&id)?;
+            }
+            section
+                .migrations
+                .iter()
+                .skip(format as usize - 1)
+                .for_each(|migrate| migrate(&mut object));
+            section.read(object)
+        };
+        match read() {
+            Ok(entry) => drop(contents.records.insert(id.into(), entry)),
+            // A newer file is never written, so what cannot be shown of it is not lost.
+            Err(_) if newer.is_some() => {}
+            Err(cause) => {
+                let field = cause.split(':').next().unwrap_or_default();
+                return Err(fault(&[&id, field], format!("{}: {cause}", section.path(&id))));
+            }
+        }
+    }
+    Ok(contents)
+}
+
+pub fn encode(section: &SectionType, records: &Records, unknown: &Object) -> Vec<u8> {
+    let line =
+        |indent: &str, name: &str, value: &Value| format!("{indent}{}: {value}", Value::from(name));
+    let mut lines = vec![line("  ", "format", &section.version().into())];
+    if section.is_single() {
+        let fields = records.values().flat_map(|entry| entry.to_object());
+        lines.extend(fields.map(|(name, value)| line("  ", &name, &value)));
+    } else {
+        lines.extend(unknown.iter().map(|(name, value)| line("  ", name, value)));
+        let records = records.iter().map(|(id, entry)| line("    ", id, &entry.to_object().into()));
+        // Git sees edits to neighbouring lines as a conflict, so a line stands between records.
+        lines.push(format!(
+            "  \"records\": {{\n{}\n  }}",
+            records.collect::<Vec<_>>().join(",\n\n")
+        ));
+    }
+    format!("{{\n{}\n}}\n", lines.join(",\n")).into_bytes()
+}
+
+/// The line of the last of the keys that can be found, each after the one before.
+fn line_of(bytes: &[u8], keys: &[&str]) -> Option<usize> {
+    let text = limelight_curve::decode_text(bytes);
+    let mut offset = None;
+    for key in keys.iter().filter(|key| !key.is_empty()) {
+        let from = offset.unwrap_or(0);
+        offset = text[from..].find(&Value::from(*key).to_string()).map(|at| from + at).or(offset);
+    }
+    offset.map(|offset| text[..offset].matches('\n').count() + 1)
+}
+
+#[derive(Deserialize)]
+struct Table {
+    records: Unique,
+}
+
+/// An object that refuses a repeated key, which would silently lose a record.
+struct Unique(Object);
+
+impl<'de> Deserialize<'de> for Unique {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Object::new()))
+    }
+}
+
+impl<'de> Visitor<'de> for Unique {
+    type Value = Self;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("a JSON object")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            if self.0.contains_key(&key) {
+                return Err(A::Error::custom(format!(
+                    "`{key}` appears twice; remove or rename one"
+                )));
+            }
+            self.0.insert(key, map.next_value()?);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,241 @@
+//! What the map formats have in common: telling them apart, and taking them to world space.
+
+use std::collections::HashSet;
+
+use glam::{DVec2, dvec2};
+use limelight_curve::decode_text;
+use limelight_geometry::{Bounds, Polyline, Random, boolean};
+use limelight_world::map::{Feature, Geometry, Map, Tags, Tally};
+
+use crate::crs::{self, Projection};
+use crate::{FormatError, geojson, osm};
+
+/// Past this from the origin, single-precision positions are off by a centimetre.
+const MAX_DISTANCE_M: f64 = 100_000.0;
+/// With fewer, the buildings do not say where the world is.
+const BUILDINGS_FOR_AN_EXTENT: usize = 50;
+/// Room around the buildings for the streets that front them.
+const STREET_MARGIN_M: f64 = 40.0;
+/// A feature is a stray if it is this far from the bulk of the others, or further in a larger map.
+const STRAY_M: f64 = 10_000.0;
+
+pub(crate) enum Shape {
+    Points(Vec<DVec2>),
+    Lines(Vec<Vec<DVec2>>),
+    /// Each is an outer ring and its holes.
+    Areas(Vec<Vec<Vec<DVec2>>>),
+}
+
+pub(crate) struct RawFeature {
+    pub id: Option<String>,
+    pub tags: Tags,
+    pub shape: Shape,
+}
+
+impl RawFeature {
+    fn points(&self) -> Box<dyn Iterator<Item = DVec2> + '_> {
+        match &self.shape {
+            Shape::Points(points) => Box::new(points.iter().copied()),
+            Shape::Lines(lines) => Box::new(lines.iter().flatten().copied()),
+            Shape::Areas(areas) => Box::new(areas.iter().flatten().flatten().copied()),
+        }
+    }
+}
+
+/// A map in its file's own coordinates.
+#[derive(Default)]
+pub struct MapFile {
+    pub format: &'static str,
+    /// The CRS, if the format or the file states one.
+    pub crs: Option<String>,
+    pub credit: String,
+    pub(crate) features: Vec<RawFeature>,
+    pub(crate) bounds: Option<Bounds>,
+    /// Whether it is cut from a larger map, so that ways run out of it.
+    pub(crate) is_extract: bool,
+    pub(crate) tally: Tally,
+}
+
+impl MapFile {
+    /// Tells the format from the content.
+    pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        if bytes.get(6..15) == Some(b"OSMHeader") {
+            return osm::read_pbf(bytes);
+        }
+        if [&b"\x1f\x8b"[..], b"BZh", b"PK\x03\x04"].iter().any(|magic| bytes.starts_with(magic)) {
+            return Err(FormatError::new("this is a compressed archive; unpack it first"));
+        }
+        let text = decode_text(bytes);
+        match text.trim_start().chars().next() {
+            None => Err(FormatError::new("the file is empty")),
+            Some('<') => osm::read_xml(&text),
+            Some('{') => geojson::read_json(&text),
+            _ => Err(FormatError::new(
+                "this is not OpenStreetMap (XML, PBF, Overpass JSON) or GeoJSON",
+            )),
+        }
+    }
+
+    /// The middle of the data, which strays do not move.
+    pub fn center(&self) -> DVec2 {
+        self.bounds
+            .unwrap_or_else(|| {
+                bulk(self.features.iter().filter_map(|f| f.points().next()).collect())
+            })
+            .center()
+    }
+
+    /// For a file that does not say: degrees if they could be, else local distances.
+    pub fn guess_crs(&self) -> &'static str {
+        let all = Bounds::of(self.features.iter().flat_map(RawFeature::points));
+        let on_earth = all.min.abs().max(all.max.abs()).cmple(dvec2(180.0, 90.0)).all();
+        let mut sizes: Vec<f64> = self
+            .features
+            .iter()
+            .map(|f| Bounds::of(f.points()).size().max_element())
+            .filter(|&size| size > 0.0)
+            .collect();
+        sizes.sort_by(f64::total_cmp);
+        // No typical road or fairway is half a degree long.
+        let small = sizes.get(sizes.len() / 2).is_none_or(|&size| size < 0.5);
+        if on_earth && small { crs::LONGITUDE_LATITUDE } else { crs::LOCAL }
+    }
+
+    pub fn into_map(self, projection: &Projection) -> Result<(Map, Tally), FormatError> {
+        let to_world = |point| {
+            projection.to_world(point).filter(|point| point.length() <= MAX_DISTANCE_M * 100.0)
+        };
+        if !self.features.is_empty()
+            && to_world(self.center()).is_none_or(|center| center.length() > MAX_DISTANCE_M)
+        {
+            return Err(FormatError::new(format!(
+                "it lies more than {} km from the project's origin; give its CRS with --crs EPSG:n, or import it into a new project",
+                MAX_DISTANCE_M / 1000.0
+            )));
+        }
+        let (mut tally, mut features, mut ids) = (self.tally, Vec::new(), HashSet::new());
+        for raw in self.features {
+            let stem = raw.id.clone().unwrap_or_else(|| id_from_shape(&raw));
+            let Some(geometry) = geometry_of(raw.shape, &raw.tags, &to_world, &mut tally) else {
+                tally.note("skipped: no length or area, or coordinates out of range");
+                continue;
+            };
+            let stem: String = stem
+                .chars()
+                .take(40)
+                .map(|c| if c.is_alphanumeric() || "._".contains(c) { c } else { '-' })
+                .collect();
+            let id = if ids.contains(stem.as_str()) {
+                format!("{stem}-{}", features.len())
+            } else {
+                stem
+            };
+            let feature = Feature { id: id.into(), tags: raw.tags, geometry };
+            ids.insert(feature.id.clone());
+            features.push(feature);
+        }
+        let stated =
+            self.bounds.map(|bounds| Bounds::of(bounds.corners().into_iter().filter_map(to_world)));
+        let extent = stated
+            .filter(|b| b.size().min_element() > 0.0)
+            .map(|b| b.grown(0.01))
+            .unwrap_or_else(|| extent_of(&features, self.is_extract));
+        let extent = Bounds {
+            min: extent.min.max(DVec2::splat(-MAX_DISTANCE_M)),
+            max: extent.max.min(DVec2::splat(MAX_DISTANCE_M)),
+        };
+        Ok((Map { features, extent }, tally))
+    }
+}
+
+/// The same outline gets the same id wherever it stands in the file.
+fn id_from_shape(feature: &RawFeature) -> String {
+    let kind = ["golf", "highway", "natural"]
+        .iter()
+        .find_map(|key| feature.tags.get(key))
+        .unwrap_or("shape");
+    let shape = format!("{:?} {}", Bounds::of(feature.points()), feature.points().count());
+    format!("{kind}-{:08x}", Random::named(&shape).bits() as u32)
+}
+
+/// Tags, not the file's geometry type, say whether a closed line is an area: a roundabout is not.
+fn geometry_of(
+    shape: Shape,
+    tags: &Tags,
+    to_world: &dyn Fn(DVec2) -> Option<DVec2>,
+    tally: &mut Tally,
+) -> Option<Geometry> {
+    let project = |points: Vec<DVec2>| points.into_iter().map(to_world).collect::<Option<Vec<_>>>();
+    let linear = (tags.has("highway")
+        || tags.is("golf", &["hole", "path", "cartpath"])
+        || tags.is("natural", &["coastline", "tree_row"]))
+        && !tags.has("area");
+    let closed = |line: &Vec<DVec2>| line.len() >= 4 && line.first() == line.last();
+    let shape = match shape {
+        Shape::Lines(lines) if !linear && lines.iter().all(closed) => {
+            Shape::Areas(lines.into_iter().map(|ring| vec![ring]).collect())
+        }
+        Shape::Areas(areas)
+            if linear && !tags.has("golf") && !tags.is("highway", &["pedestrian", "footway"]) =>
+        {
+            Shape::Lines(areas.concat())
+        }
+        shape => shape,
+    };
+    match shape {
+        Shape::Points(points) => {
+            project(points).filter(|points| !points.is_empty()).map(Geometry::Points)
+        }
+        Shape::Lines(lines) => {
+            let lines: Vec<_> =
+                lines.into_iter().filter_map(|line| Polyline::new(project(line)?)).collect();
+            (!lines.is_empty()).then_some(Geometry::Lines(lines))
+        }
+        Shape::Areas(areas) => {
+            let mut polygons = Vec::new();
+            for rings in areas {
+                let (parts, crossed) =
+                    boolean::repair(rings.into_iter().map(project).collect::<Option<_>>()?);
+                if crossed && !parts.is_empty() {
+                    tally.note("repaired: outline crossed itself");
+                }
+                polygons.extend(parts);
+            }
+            (!polygons.is_empty()).then_some(Geometry::Areas(polygons))
+        }
+    }
+}
+
+fn extent_of(features: &[Feature], is_extract: bool) -> Bounds {
+    let bounds = |feature: &Feature| match &feature.geometry {
+        Geometry::Points(points) => Bounds::of(points.iter().copied()),
+        Geometry::Lines(lines) => Bounds::of(lines.iter().flat_map(|line| line.points()).copied()),
+        Geometry::Areas(areas) => {
+            areas.iter().map(|area| area.bounds()).fold(Bounds::default(), Bounds::union)
+        }
+    };
+    let buildings: Vec<Bounds> =
+        features.iter().filter(|f| f.tags.has("building")).map(bounds).collect();
+    if is_extract && buildings.len() >= BUILDINGS_FOR_AN_EXTENT {
+        let core = bulk(buildings.iter().map(|bounds| bounds.center()).collect());
+        let reach = core.grown(core.size().max_element() / 4.0);
+        let near = buildings
+            .into_iter()
+            .filter(|bounds| reach.contains(bounds.min) && reach.contains(bounds.max));
+        return near.fold(core, Bounds::union).grown(STREET_MARGIN_M);
+    }
+    let core = bulk(features.iter().map(|feature| bounds(feature).center()).collect());
+    core.grown(core.size().max_element().max(STRAY_M))
+}
+
+/// The box that holds the points, less the outermost twentieth on each side.
+fn bulk(mut points: Vec<DVec2>) -> Bounds {
+    let mut bounds = Bounds::around(DVec2::ZERO, 0.0);
+    let outer = if points.len() < 5 { 0 } else { points.len().div_ceil(20) };
+    for axis in (0..2).filter(|_| !points.is_empty()).collect::<Vec<_>>() {
+        points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
+        (bounds.min[axis], bounds.max[axis]) =
+            (points[outer][axis], points[points.len() - 1 - outer][axis]);
+    }
+    bounds
+}

@@ -1,0 +1,78 @@
+use glam::dvec2;
+use limelight_geometry::Bounds;
+use limelight_world::map::Tags;
+use osmpbf::{BlobDecode, BlobReader, Element, RelMemberType};
+
+use super::{Elements, Member, Node, Way};
+use crate::{FormatError, MapFile};
+
+/// The format is compressed, so the size of a file says little about the memory that it needs.
+const MAX_NODES: usize = 20_000_000;
+
+pub fn read_pbf(bytes: &[u8]) -> Result<MapFile, FormatError> {
+    let mut elements = Elements::default();
+    for (index, blob) in BlobReader::new(bytes).enumerate() {
+        let fail = |error: osmpbf::Error| {
+            FormatError::new(format!(
+                "block {} is cut off or damaged ({error}); download or export the file again",
+                index + 1
+            ))
+        };
+        match blob.map_err(fail)?.decode().map_err(fail)? {
+            BlobDecode::OsmHeader(header) => {
+                elements.bounds = header
+                    .bbox()
+                    .map(|b| Bounds::of([dvec2(b.left, b.bottom), dvec2(b.right, b.top)]));
+            }
+            BlobDecode::OsmData(block) => {
+                block.elements().for_each(|element| add(&mut elements, element))
+            }
+            BlobDecode::Unknown(_) => {}
+        }
+        if elements.positions.len() > MAX_NODES {
+            return Err(FormatError::new(format!(
+                "it has more than {MAX_NODES} nodes; cut out the part that you need"
+            )));
+        }
+    }
+    Ok(elements.into_file("OpenStreetMap PBF"))
+}
+
+fn add(elements: &mut Elements, element: Element) {
+    fn tags<'a>(pairs: impl Iterator<Item = (&'a str, &'a str)>) -> Tags {
+        let mut tags = Tags::default();
+        pairs.for_each(|(key, value)| tags.insert(key, value));
+        tags
+    }
+    // Dividing gives the very number that the XML's decimals would.
+    let position = |lon: i64, lat: i64| dvec2(lon as f64, lat as f64) / 1e9;
+    match element {
+        Element::Node(node) => elements.add_node(
+            node.id(),
+            position(node.nano_lon(), node.nano_lat()),
+            tags(node.tags()),
+        ),
+        Element::DenseNode(node) => elements.add_node(
+            node.id(),
+            position(node.nano_lon(), node.nano_lat()),
+            tags(node.tags()),
+        ),
+        Element::Way(way) => {
+            let placed: Vec<_> = way
+                .node_locations()
+                .map(|node| Node::At(position(node.nano_lon(), node.nano_lat())))
+                .collect();
+            let nodes = if placed.is_empty() { way.refs().map(Node::Id).collect() } else { placed };
+            elements.add_way(way.id(), Way { tags: tags(way.tags()), nodes });
+        }
+        Element::Relation(relation) => {
+            let ways = relation.members().filter(|member| member.member_type == RelMemberType::Way);
+            let members = ways.map(|way| Member {
+                way: way.member_id,
+                inner: way.role().is_ok_and(|role| role == "inner"),
+                nodes: Vec::new(),
+            });
+            elements.relations.insert(relation.id(), (tags(relation.tags()), members.collect()));
+        }
+    }
+}

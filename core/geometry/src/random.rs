@@ -1,0 +1,29 @@
+/// SplitMix64 (Steele, Lea and Flood, 2014), seeded from a name. Projects depend on its exact
+/// numbers, which a library's generator does not promise to keep.
+#[derive(Clone, Debug)]
+pub struct Random(u64);
+
+impl Random {
+    pub fn named(name: &str) -> Self {
+        name.bytes().fold(Self(0), |mut random, byte| Self(random.bits() ^ u64::from(byte)))
+    }
+
+    pub fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
+        let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+        let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+        mixed ^ (mixed >> 31)
+    }
+
+    pub fn between(&mut self, low: f64, high: f64) -> f64 {
+        low + (high - low) * (self.bits() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
+    pub fn chance(&mut self, probability: f64) -> bool {
+        self.between(0.0, 1.0) < probability
+    }
+
+    pub fn pick<T: Copy, const N: usize>(&mut self, options: [T; N]) -> T {
+        options[self.bits() as usize % N]
+    }
+}

@@ -1,0 +1,127 @@
+use glam::camera::rh::{proj::directx, view};
+use glam::{Mat4, Vec2, Vec3};
+
+/// The height of a full-frame sensor, which relates field of view to focal length.
+const SENSOR_HEIGHT_M: f32 = 0.024;
+const NEAR_M: f32 = 0.05;
+/// A plan view sees from this far above the ground to just below it.
+const PLAN_CEILING_M: f32 = 1000.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub eye: Vec3,
+    pub target: Vec3,
+    /// From the bottom of the picture to its top.
+    pub fov_deg: f32,
+    /// Straight down with north up and no perspective, showing what the target's distance would.
+    pub plan: bool,
+    /// Focus distance in metres and f-stop. Without them everything is sharp.
+    pub lens: Option<(f32, f32)>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Ray {
+    pub origin: Vec3,
+    pub direction: Vec3,
+}
+
+impl Ray {
+    /// Where it meets a plane, if that is ahead.
+    pub fn hit_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
+        let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
+        (distance.is_finite() && distance > 0.0).then(|| self.origin + self.direction * distance)
+    }
+}
+
+impl Camera {
+    pub fn looking(eye: Vec3, target: Vec3) -> Self {
+        Self { eye, target, fov_deg: 45.0, plan: false, lens: None }
+    }
+
+    /// Right, up and forward.
+    pub fn axes(&self) -> [Vec3; 3] {
+        let forward = if self.plan {
+            Vec3::NEG_Y
+        } else {
+            (self.target - self.eye).normalize_or(Vec3::NEG_Z)
+        };
+        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        [right, right.cross(forward), forward]
+    }
+
+    /// Where the rays start.
+    pub fn origin(&self) -> Vec3 {
+        if self.plan { self.target.with_y(PLAN_CEILING_M) } else { self.eye }
+    }
+
+    /// Half the height of the picture, in metres, at a point.
+    pub fn half_height_at(&self, point: Vec3) -> f32 {
+        let depth = if self.plan {
+            self.eye.distance(self.target)
+        } else {
+            (point - self.eye).dot(self.axes()[2])
+        };
+        depth.max(NEAR_M) * self.slope()
+    }
+
+    fn slope(&self) -> f32 {
+        (self.fov_deg.to_radians() / 2.0).tan()
+    }
+
+    /// Takes positions relative to [`Self::origin`], which keeps them precise far from zero. Depth
+    /// runs from 1 at the lens to 0 at infinity, so that floats resolve it evenly at any distance.
+    pub fn clip_from_relative(&self, aspect: f32) -> Mat4 {
+        let [_, up, forward] = self.axes();
+        let clip_from_view = if self.plan {
+            let half = self.half_height_at(self.target);
+            directx::orthographic(
+                -half * aspect,
+                half * aspect,
+                -half,
+                half,
+                PLAN_CEILING_M + 100.0,
+                0.0,
+            )
+        } else {
+            directx::perspective_infinite_reverse(self.fov_deg.to_radians(), aspect, NEAR_M)
+        };
+        clip_from_view * view::look_to_mat4(Vec3::ZERO, forward, up)
+    }
+
+    /// The ray through a point of the picture, whose x and y run from -1 to 1, right and up.
+    pub fn ray(&self, point: Vec2, aspect: f32) -> Ray {
+        let [right, up, forward] = self.axes();
+        let offset = right * point.x * aspect + up * point.y;
+        if self.plan {
+            Ray {
+                origin: self.origin() + offset * self.half_height_at(self.target),
+                direction: forward,
+            }
+        } else {
+            Ray { origin: self.eye, direction: (forward + offset * self.slope()).normalize() }
+        }
+    }
+
+    /// The thin-lens blur radius of a point at infinity, as a share of the picture's height.
+    /// At distance `d` it is this times `|1 - focus / d|`.
+    pub fn blur_at_infinity(&self) -> f32 {
+        self.lens.map_or(0.0, |(focus_m, f_stop)| {
+            let focal_m = SENSOR_HEIGHT_M / 2.0 / self.slope();
+            focal_m * focal_m / (f_stop * (focus_m - focal_m).max(1e-3)) / SENSOR_HEIGHT_M / 2.0
+        })
+    }
+}
+
+#[test]
+fn a_ray_projects_back_to_its_own_pixel() {
+    for plan in [false, true] {
+        let camera = Camera {
+            plan,
+            ..Camera::looking(Vec3::new(3000.0, 80.0, 40.0), Vec3::new(2900.0, 0.0, 0.0))
+        };
+        let pixel = Vec2::new(0.4, -0.7);
+        let ground = camera.ray(pixel, 1.5).hit_plane(Vec3::ZERO, Vec3::Y).unwrap();
+        let projected = camera.clip_from_relative(1.5).project_point3(ground - camera.origin());
+        assert!(projected.truncate().abs_diff_eq(pixel, 1e-4) && (0.0..1.0).contains(&projected.z));
+    }
+}

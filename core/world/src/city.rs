@@ -1,0 +1,252 @@
+//! Roads, intersections and buildings, sorted into tiles.
+
+use glam::DVec2;
+use limelight_derive::{Grid, Keyed, Tile, TileMap};
+use limelight_geometry::{Bounds, Polygon, Polyline, Segment};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::Id;
+
+/// Sidewalks and plazas stand this far above the road.
+pub const KERB_HEIGHT_M: f64 = 0.15;
+/// No carriageway is wider than twice this.
+pub const MAX_HALF_WIDTH_M: f64 = 20.0;
+
+/// From the most important to the least.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum RoadClass {
+    Motorway,
+    Trunk,
+    Primary,
+    Secondary,
+    Tertiary,
+    Unclassified,
+    Residential,
+    LivingStreet,
+    Service,
+    Pedestrian,
+    Path,
+}
+
+impl RoadClass {
+    /// Whether it has kerbs and traffic.
+    pub fn has_carriageway(self) -> bool {
+        self < Self::Pedestrian
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Level {
+    Ground,
+    Bridge,
+    Tunnel,
+}
+
+/// A whole street: mapped ways of one class and level, joined end to end.
+#[derive(Clone, Debug, Serialize)]
+pub struct Road {
+    pub id: Id,
+    pub name: String,
+    pub class: RoadClass,
+    pub level: Level,
+    pub one_way: bool,
+    pub line: Polyline,
+    /// From the centre line to the kerb, for each segment.
+    pub half_widths_m: Vec<f64>,
+    /// Zero where there is none.
+    pub sidewalk_m: f64,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Junction {
+    pub position: DVec2,
+    /// Several where dual carriageways cross.
+    pub nodes: Vec<DVec2>,
+    /// The class of the second most important road that meets here, if a second one does.
+    pub second_class: Option<RoadClass>,
+}
+
+impl Junction {
+    /// Whether two or more roads of that class or above meet.
+    pub fn is_major(&self, threshold: RoadClass) -> bool {
+        self.second_class.is_some_and(|class| class <= threshold)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Building {
+    pub id: Id,
+    pub footprint: Polygon,
+    /// Above zero for a roof or an overhang, which leaves the street open.
+    pub base_m: f64,
+    pub top_m: f64,
+    pub role: Role,
+    /// Picks its colours and windows. The parts of one building share it.
+    pub style: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Whole,
+    Part,
+    /// An outline that its parts replace. It is not drawn, but still keeps lamps and probes out.
+    Replaced,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum Cover {
+    Water,
+    Park,
+    Plaza,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Area {
+    pub id: Id,
+    pub cover: Cover,
+    pub polygon: Polygon,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct MappedLamp {
+    pub id: Id,
+    pub position: DVec2,
+    pub height_m: Option<f64>,
+}
+
+/// The things that lie in some part of the city. Roads and buildings are in id order.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct District {
+    pub roads: Vec<Keyed<Road>>,
+    pub buildings: Vec<Keyed<Building>>,
+    pub areas: Vec<Keyed<Area>>,
+    pub junctions: Vec<Junction>,
+    pub lamps: Vec<MappedLamp>,
+}
+
+impl District {
+    pub fn road(&self, id: &str) -> Option<&Road> {
+        Some(&self.roads[self.roads.binary_search_by(|road| (*road.id).cmp(id)).ok()?])
+    }
+
+    pub fn building(&self, id: &str) -> Option<&Building> {
+        Some(
+            &self.buildings
+                [self.buildings.binary_search_by(|building| (*building.id).cmp(id)).ok()?],
+        )
+    }
+}
+
+/// Published as `Keyed<City>`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct City {
+    pub grid: Grid,
+    pub whole: Keyed<District>,
+    /// The tiles with a road or a building, in order.
+    pub tiles: Vec<Tile>,
+    /// Of those tiles.
+    pub bounds: Bounds,
+    /// What touches each of those tiles and their neighbours.
+    pub districts: TileMap<District>,
+}
+
+impl City {
+    /// What a stage needs for one tile.
+    pub fn site(&self, tile: Tile, margin_m: f64) -> Site {
+        Site {
+            grid: self.grid,
+            tile,
+            margin_m,
+            districts: self.grid.gather(&self.districts, tile, margin_m),
+        }
+    }
+}
+
+/// A tile and its margin.
+#[derive(Clone, Debug, Serialize)]
+pub struct Site {
+    pub grid: Grid,
+    pub tile: Tile,
+    margin_m: f64,
+    districts: Vec<Keyed<District>>,
+}
+
+/// One segment of a road.
+#[derive(Clone, Copy)]
+pub struct Stretch<'a> {
+    pub road: &'a Road,
+    pub segment: Segment,
+    pub half_width_m: f64,
+}
+
+impl Site {
+    pub fn bounds(&self) -> Bounds {
+        self.grid.corners(self.tile).into()
+    }
+
+    fn reach(&self) -> Bounds {
+        self.bounds().grown(self.margin_m)
+    }
+
+    /// Each once, in an order that depends only on what they are.
+    fn unique<T>(
+        &self,
+        list: fn(&District) -> &Vec<Keyed<T>>,
+        keep: impl Fn(&T) -> bool,
+    ) -> Vec<&T> {
+        let mut items: Vec<_> =
+            self.districts.iter().flat_map(|d| list(d)).filter(|item| keep(item)).collect();
+        items.sort_unstable_by_key(|item| item.key());
+        items.dedup();
+        items.into_iter().map(|item| &**item).collect()
+    }
+
+    /// Those above ground.
+    pub fn roads(&self) -> Vec<&Road> {
+        self.unique(|district| &district.roads, |road| road.level != Level::Tunnel)
+    }
+
+    pub fn stretches(&self) -> Vec<Stretch<'_>> {
+        let reach = self.reach();
+        let mut stretches = Vec::new();
+        for road in self.roads() {
+            let segments = road
+                .line
+                .segments()
+                .zip(&road.half_widths_m)
+                .filter(|(s, _)| s.bounds().touches(reach));
+            stretches.extend(segments.map(|(segment, &half_width_m)| Stretch {
+                road,
+                segment,
+                half_width_m,
+            }));
+        }
+        stretches
+    }
+
+    pub fn buildings(&self) -> Vec<&Building> {
+        let reach = self.reach();
+        self.unique(
+            |district| &district.buildings,
+            |building| building.footprint.bounds().touches(reach),
+        )
+    }
+
+    pub fn areas(&self, cover: Cover) -> Vec<&Area> {
+        self.unique(|district| &district.areas, |area| area.cover == cover)
+    }
+
+    pub fn junctions(&self) -> impl Iterator<Item = &Junction> {
+        self.districts.iter().flat_map(|district| &district.junctions)
+    }
+
+    pub fn lamps(&self) -> impl Iterator<Item = &MappedLamp> {
+        self.districts.iter().flat_map(|district| &district.lamps)
+    }
+}

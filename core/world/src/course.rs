@@ -1,0 +1,87 @@
+//! A golf course's outlines.
+
+use glam::DVec2;
+use limelight_geometry::{Bounds, Polygon, Polyline};
+use serde::Serialize;
+
+use crate::{Finish, Id, Layer, Pattern};
+
+/// From the lowest to the one that lies on top.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Surface {
+    Wood,
+    Rough,
+    Fairway,
+    Tee,
+    Green,
+    Water,
+    Path,
+    Bunker,
+}
+
+impl Surface {
+    pub fn name(self) -> &'static str {
+        ["wood", "rough", "fairway", "tee", "green", "water", "path", "bunker"][self as usize]
+    }
+
+    pub fn finish(self) -> Finish {
+        let (color, pattern) = match self {
+            Self::Wood => ([58, 80, 42], Pattern::Grass),
+            Self::Rough => ([72, 108, 46], Pattern::Grass),
+            Self::Fairway => ([100, 148, 58], Pattern::Turf),
+            Self::Tee => ([108, 162, 74], Pattern::Turf),
+            Self::Green => ([122, 178, 80], Pattern::Turf),
+            Self::Water => ([38, 78, 98], Pattern::Water),
+            Self::Path => ([168, 162, 148], Pattern::Paving),
+            Self::Bunker => ([226, 210, 166], Pattern::Paving),
+        };
+        Finish::new(color).pattern(pattern).layer(Layer::COURSE.above(2 * self as u8))
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Outline {
+    pub id: Id,
+    pub surface: Surface,
+    pub polygons: Vec<Polygon>,
+    /// The number of its hole.
+    pub hole: Option<u32>,
+    /// The way that the hole is played where it passes, as a unit vector.
+    pub play: Option<DVec2>,
+}
+
+impl Outline {
+    pub fn bounds(&self) -> Bounds {
+        self.polygons.iter().map(Polygon::bounds).fold(Bounds::default(), Bounds::union)
+    }
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct Hole {
+    pub id: Id,
+    /// From the file, or else counted on from the last that has one.
+    pub number: u32,
+    /// Empty if it only repeats the number.
+    pub name: String,
+    /// The line of play, from tee to green.
+    pub line: Polyline,
+}
+
+/// Published as `Keyed<Course>`.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Course {
+    pub outlines: Vec<Outline>,
+    pub holes: Vec<Hole>,
+    pub trees: Vec<DVec2>,
+}
+
+impl Course {
+    /// Of the playing surfaces and their hazards.
+    pub fn bounds(&self) -> Bounds {
+        let played = self.outlines.iter().filter(|outline| {
+            !matches!(outline.surface, Surface::Wood | Surface::Path | Surface::Water)
+        });
+        played.map(Outline::bounds).fold(Bounds::default(), Bounds::union)
+    }
+}

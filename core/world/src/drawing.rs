@@ -1,0 +1,130 @@
+use bytemuck::{Pod, Zeroable};
+use glam::{Affine3A, BVec3, Mat4, Vec3};
+use limelight_derive::Keyed;
+use serde::Serialize;
+
+use crate::Mesh;
+
+/// An axis-aligned box in space. The default holds nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Aabb {
+    pub min: Vec3,
+    pub max: Vec3,
+}
+
+impl Default for Aabb {
+    fn default() -> Self {
+        Self { min: Vec3::INFINITY, max: Vec3::NEG_INFINITY }
+    }
+}
+
+impl Aabb {
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        points
+            .into_iter()
+            .fold(Self::default(), |bounds, point| bounds.union(Self { min: point, max: point }))
+    }
+
+    pub fn around(center: Vec3, radius: f32) -> Self {
+        Self { min: center - radius, max: center + radius }
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        Self { min: self.min.min(other.min), max: self.max.max(other.max) }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.min.cmpgt(self.max).any()
+    }
+
+    pub fn center(self) -> Vec3 {
+        (self.min + self.max) / 2.0
+    }
+
+    pub fn distance(self, point: Vec3) -> f32 {
+        point.max(self.min).min(self.max).distance(point)
+    }
+
+    pub fn corners(self) -> [Vec3; 8] {
+        std::array::from_fn(|i| {
+            Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
+        })
+    }
+}
+
+/// One placing of a mesh.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize)]
+pub struct Instance {
+    /// The first three rows of the matrix.
+    world_from_model: [[f32; 4]; 3],
+    /// Linear, multiplying the mesh's colour.
+    pub tint: Vec3,
+    /// From 0 for matt to 1 for a mirror.
+    pub gloss: f32,
+    /// Luminance, in cd/m², of the faces that glow.
+    pub glow: Vec3,
+    /// From 0 for paint to 1 for metal.
+    pub metal: f32,
+    /// For turf: the mow direction as (x, z), the stripe width in metres and the contrast.
+    pub stripes: [f32; 4],
+}
+
+impl Default for Instance {
+    fn default() -> Self {
+        Self::at(Affine3A::IDENTITY)
+    }
+}
+
+impl Instance {
+    pub fn at(world_from_model: Affine3A) -> Self {
+        let rows = [0, 1, 2].map(|row| Mat4::from(world_from_model).row(row).to_array());
+        Self { world_from_model: rows, tint: Vec3::ONE, ..Self::zeroed() }
+    }
+
+    fn place(&self, point: Vec3) -> Vec3 {
+        self.world_from_model.map(|row| glam::Vec4::from(row).dot(point.extend(1.0))).into()
+    }
+}
+
+/// A mesh and its instances: one draw call, culled as a whole.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Batch {
+    pub mesh: Keyed<Mesh>,
+    pub instances: Keyed<Vec<Instance>>,
+    pub bounds: Aabb,
+    /// Detail of this size, in metres, is not drawn once it is much smaller than a pixel.
+    pub detail_m: f32,
+    pub casts_shadow: bool,
+}
+
+impl Batch {
+    pub fn new(mesh: Keyed<Mesh>, instances: Vec<Instance>) -> Self {
+        let own = Aabb::of(mesh.vertices.iter().map(|vertex| vertex.position));
+        let placed = instances.iter().filter(|_| !own.is_empty());
+        let bounds = Aabb::of(
+            placed.flat_map(|instance| own.corners().map(|corner| instance.place(corner))),
+        );
+        Self {
+            mesh,
+            instances: Keyed::new(instances),
+            bounds,
+            detail_m: f32::INFINITY,
+            casts_shadow: true,
+        }
+    }
+
+    /// A mesh that is already in world space.
+    pub fn single(mesh: Mesh) -> Self {
+        Self::new(Keyed::new(mesh), vec![Instance::default()])
+    }
+
+    /// For what lies on the ground.
+    pub fn shadowless(self) -> Self {
+        Self { casts_shadow: false, ..self }
+    }
+
+    pub fn detail(self, detail_m: f32) -> Self {
+        Self { detail_m, ..self }
+    }
+}

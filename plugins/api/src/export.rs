@@ -1,0 +1,131 @@
+//! Exporting: each exporter makes bytes, and one place writes them.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::Path;
+
+use limelight_derive::{Keyed, Tile};
+use limelight_document::sections::{Project, Source};
+use limelight_document::storage::{FileError, failed_at, write_atomically};
+use serde_json::{Value, json};
+
+use crate::{Severity, Snapshot};
+
+/// Bytes by path under the output folder.
+pub type Files = Vec<(String, Vec<u8>)>;
+
+pub struct Exporter {
+    /// As `export` takes it.
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub has_content: fn(Snapshot) -> bool,
+    pub write: fn(Snapshot, &Options) -> std::io::Result<Files>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// None means all.
+    pub tiles: Vec<Tile>,
+    /// These two take the place of the project's image settings.
+    pub size: Option<u32>,
+    pub bits: Option<u8>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum ExportError {
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    File(#[from] FileError),
+}
+
+/// Writes the named exports, or with no names all that the project has. Returns their paths.
+pub fn export(
+    snapshot: Snapshot,
+    names: &[String],
+    options: &Options,
+    out: &Path,
+) -> Result<Vec<String>, ExportError> {
+    let refuse = |cause: String| Err(ExportError::Refused(cause));
+    if let Some(problem) =
+        snapshot.world.problems.iter().find(|problem| problem.severity == Severity::Error)
+    {
+        return refuse(problem.message.clone());
+    }
+    let mut files = vec![("manifest.json".to_owned(), manifest(snapshot))];
+    for exporter in &snapshot.registry.exporters {
+        match ((exporter.has_content)(snapshot), names.iter().any(|name| name == exporter.name)) {
+            (false, true) => {
+                return refuse(format!(
+                    "the project has no {} to export; import a map that has some",
+                    exporter.name
+                ));
+            }
+            (true, named) if named || names.is_empty() => {
+                files.extend((exporter.write)(snapshot, options).map_err(failed_at(out))?)
+            }
+            _ => {}
+        }
+    }
+    let written =
+        |tile: &Tile| files.iter().any(|(path, _)| path.ends_with(&format!("/{tile}.json")));
+    if let Some(tile) = options.tiles.iter().find(|tile| !written(tile)) {
+        return refuse(format!("the project has nothing in {tile}; `get tiles` lists its tiles"));
+    }
+
+    let folders: BTreeSet<&str> = files
+        .iter()
+        .map(|(path, _)| path.rsplit_once('/').map_or("", |(folder, _)| folder))
+        .collect();
+    for folder in &folders {
+        fs::create_dir_all(out.join(folder)).map_err(failed_at(&out.join(folder)))?;
+    }
+    for (path, bytes) in &files {
+        // An untouched file keeps its time, so that an engine does not import it again.
+        if fs::read(out.join(path)).ok().as_ref() != Some(bytes) {
+            write_atomically(&out.join(path), bytes)?;
+        }
+    }
+    for folder in folders.iter().filter(|folder| !folder.is_empty() && options.tiles.is_empty()) {
+        remove_stale_tiles(out, folder, &files)?;
+    }
+    Ok(files.into_iter().map(|(path, _)| path).collect())
+}
+
+/// A tile that has left the project must not live on in the engine.
+fn remove_stale_tiles(out: &Path, folder: &str, files: &Files) -> Result<(), FileError> {
+    let current: BTreeSet<&str> = files.iter().map(|(path, _)| path.as_str()).collect();
+    for entry in fs::read_dir(out.join(folder)).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        let is_tile = name
+            .strip_suffix(".json")
+            .is_some_and(|stem| stem.parse::<Tile>().is_ok_and(|tile| tile.to_string() == stem));
+        if is_tile && !current.contains(format!("{folder}/{name}").as_str()) {
+            fs::remove_file(entry.path()).map_err(failed_at(&entry.path()))?;
+        }
+    }
+    Ok(())
+}
+
+fn manifest(snapshot: Snapshot) -> Vec<u8> {
+    let project = snapshot.document.settings::<Project>();
+    let credits = snapshot.document.records::<Source>().map(|(_, source)| &source.credit);
+    let credits: BTreeSet<_> = credits.filter(|credit| !credit.is_empty()).collect();
+    format!("{:#}\n", json!({ "format": 1, "geo": project.geo, "tile_size": project.tile_size, "credits": credits })).into_bytes()
+}
+
+/// `<name>/<tile>.json` for each tile, holding `{"<name>": [...]}` with an item on each line.
+pub fn tile_files<'a, T: 'a>(
+    name: &str,
+    tiles: impl Iterator<Item = (&'a Tile, &'a Keyed<Vec<T>>)>,
+    options: &Options,
+    to_json: impl Fn(&T) -> Value,
+) -> Files {
+    let wanted = tiles.filter(|(tile, _)| options.tiles.is_empty() || options.tiles.contains(tile));
+    let file = |items: &[T]| {
+        let lines: Vec<String> =
+            items.iter().map(|item| format!("\n  {}", to_json(item))).collect();
+        format!("{{\"{name}\": [{}\n]}}\n", lines.join(",")).into_bytes()
+    };
+    wanted.map(|(tile, items)| (format!("{name}/{tile}.json"), file(items))).collect()
+}

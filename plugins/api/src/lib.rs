@@ -1,0 +1,43 @@
+//! What a plugin registers, and the theme and widgets that all panels share.
+//!
+//! A plugin is a function that adds to the [`Registry`]. This crate knows no plugin, and nothing of
+//! the window around the panels.
+
+mod context;
+pub mod export;
+pub mod import;
+pub mod placed;
+mod problem;
+mod registry;
+mod selection;
+mod snapshot;
+pub mod theme;
+mod tool;
+pub mod widgets;
+mod world;
+
+pub use context::{Action, Cx, Placing, Session};
+pub use egui_material_icons::{MaterialIcon as Icon, icons};
+pub use limelight_viewport::Scene;
+pub use problem::{Problem, Severity};
+pub use registry::{
+    Collection, Command, Generated, Item, Panel, PanelKind, Registry, Sample, Workspace,
+};
+pub use selection::Selection;
+pub use snapshot::{Snapshot, object};
+pub use tool::{Marker, Tool, View};
+pub use world::{Drawing, Extent, World};
+
+/// `1 lamp`, `15,204 lamps`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// With commas between thousands.
+pub fn grouped(count: usize) -> String {
+    if count < 1000 {
+        count.to_string()
+    } else {
+        format!("{},{:03}", grouped(count / 1000), count % 1000)
+    }
+}

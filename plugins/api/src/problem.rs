@@ -1,0 +1,83 @@
+use glam::DVec3;
+use limelight_document::Edit;
+use limelight_document::storage::FileError;
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use crate::Action;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Severity {
+    /// Results are missing or wrong, so nothing is exported.
+    Error,
+    /// The artist must decide something.
+    Warning,
+    Note,
+}
+
+/// A line of the Problems panel, and of `check`.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub severity: Severity,
+    pub message: String,
+    pub file: Option<FileError>,
+    /// What to select.
+    pub path: Option<String>,
+    /// What to frame.
+    pub place: Option<DVec3>,
+    pub fixes: Vec<(&'static str, Action)>,
+}
+
+impl Problem {
+    pub fn new(severity: Severity, message: impl Into<String>) -> Self {
+        Self {
+            severity,
+            message: message.into(),
+            file: None,
+            path: None,
+            place: None,
+            fixes: Vec::new(),
+        }
+    }
+
+    pub fn in_file(error: &FileError) -> Self {
+        Self { file: Some(error.clone()), ..Self::new(Severity::Error, error.to_string()) }
+    }
+
+    pub fn about(self, path: String) -> Self {
+        Self { path: Some(path), ..self }
+    }
+
+    pub fn at(self, place: DVec3) -> Self {
+        Self { place: Some(place), ..self }
+    }
+
+    pub fn fix(self, label: &'static str, edits: Vec<Edit>) -> Self {
+        self.action(label, Action::Edit { label: label.into(), edits })
+    }
+
+    pub fn action(mut self, label: &'static str, action: Action) -> Self {
+        self.fixes.push((label, action));
+        self
+    }
+
+    /// Each fix is a list that `apply` takes.
+    pub fn to_json(&self) -> Value {
+        let fixes = self.fixes.iter().filter_map(|(label, action)| match action {
+            Action::Edit { edits, .. } => {
+                Some((*label, edits.iter().map(Edit::to_json).collect::<Value>()))
+            }
+            _ => None,
+        });
+        json!({
+            "severity": self.severity,
+            "message": self.message,
+            "file": self.file.as_ref().map(|error| &error.file),
+            "line": self.file.as_ref().and_then(|error| error.fault.line),
+            "path": self.path,
+            "position": self.place,
+            "fixes": fixes.collect::<Value>(),
+        })
+    }
+}

@@ -1,0 +1,174 @@
+use std::sync::Arc;
+
+use limelight_derive::Pass;
+use limelight_document::{Document, Edit, Id, Object, Record, Schema};
+use limelight_world::Aabb;
+use limelight_world::map::{Maps, Tally};
+
+use crate::export::Exporter;
+use crate::{Cx, Icon, Scene, Snapshot, Tool, World};
+
+pub type Step = fn(&Document, &mut Pass, &mut World);
+
+/// Everything that the plugins offer. Each list is in the order that the plugins registered.
+#[derive(Default)]
+pub struct Registry {
+    schema: Arc<Schema>,
+    /// What a new project starts with.
+    pub starter: Vec<Edit>,
+    /// Each runs its stages and publishes to the world, and can read what earlier ones published.
+    pub steps: Vec<Step>,
+    /// The same, for what only a picture needs. They run after the others, or not at all.
+    pub drawing_steps: Vec<Step>,
+    /// Each adds to the picture, every frame, from the animated document. It must be quick.
+    pub painters: Vec<fn(Snapshot, &mut Scene)>,
+    /// Each says what it would take from a map, for the report of an import.
+    pub map_readers: Vec<fn(&Maps) -> Tally>,
+    pub collections: Vec<Collection>,
+    pub exporters: Vec<Exporter>,
+    pub panels: Vec<PanelKind>,
+    pub tools: Vec<Tool>,
+    pub commands: Vec<Command>,
+    pub samples: Vec<Sample>,
+}
+
+impl Registry {
+    pub fn new(plugins: &[fn(&mut Self)]) -> Self {
+        let mut registry = Self::default();
+        crate::import::register(&mut registry);
+        plugins.iter().for_each(|register| register(&mut registry));
+        registry
+    }
+
+    pub fn section<R: Record>(&mut self) {
+        Arc::get_mut(&mut self.schema)
+            .expect("sections are added before any document is made")
+            .add::<R>();
+    }
+
+    pub fn schema(&self) -> &Arc<Schema> {
+        &self.schema
+    }
+
+    /// A new project, empty or made from a sample.
+    pub fn new_document(&self, sample: Option<&Sample>) -> Document {
+        let edits = sample.map(|sample| {
+            [(sample.edits)(), vec![Edit::set("project/name", sample.title)]].concat()
+        });
+        let document = Document::new(self.schema.clone())
+            .apply(self.starter.iter().chain(edits.iter().flatten()));
+        document.expect("a test opens every sample")
+    }
+
+    /// The collection that a path is in.
+    pub fn collection(&self, path: &str) -> Option<&Collection> {
+        let section = path.trim_matches('/').split('/').next()?;
+        self.collections.iter().find(|collection| collection.section == section)
+    }
+}
+
+/// Things that the Outliner lists and the Inspector shows.
+#[derive(Clone, Copy)]
+pub struct Collection {
+    /// The first part of their paths.
+    pub section: &'static str,
+    pub title: &'static str,
+    pub icon: Icon,
+    /// Without this, the things are the section's records. With it, the section's records, if it
+    /// has any, are their overrides.
+    pub generated: Option<Generated>,
+}
+
+impl Collection {
+    pub fn of<R: Record>(title: &'static str, icon: Icon) -> Self {
+        Self { section: R::SECTION, title, icon, generated: None }
+    }
+
+    pub fn generated(
+        section: &'static str,
+        title: &'static str,
+        icon: Icon,
+        generated: Generated,
+    ) -> Self {
+        Self { section, title, icon, generated: Some(generated) }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Generated {
+    pub ids: fn(&World) -> Vec<Id>,
+    pub item: fn(Snapshot, &str) -> Option<Item>,
+    /// Called with an override that was just edited, to fill in its hidden fields: where its item
+    /// was. Returns false if there is no such item and the override cannot stand alone.
+    pub anchor: fn(Snapshot, &str, &mut Object) -> bool,
+}
+
+impl Generated {
+    pub fn read_only(ids: fn(&World) -> Vec<Id>, item: fn(Snapshot, &str) -> Option<Item>) -> Self {
+        Self { ids, item, anchor: |_, _, _| false }
+    }
+}
+
+/// A generated thing as it stands, overrides included.
+pub struct Item {
+    pub values: Object,
+    /// Why it is as it is, in a sentence.
+    pub note: String,
+    pub bounds: Aabb,
+}
+
+pub trait Panel {
+    fn ui(&mut self, ui: &mut egui::Ui, cx: &mut Cx);
+}
+
+/// A panel with no state of its own is just a function.
+impl<F: FnMut(&mut egui::Ui, &mut Cx)> Panel for F {
+    fn ui(&mut self, ui: &mut egui::Ui, cx: &mut Cx) {
+        self(ui, cx);
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct PanelKind {
+    /// Saved layouts know a panel by its title.
+    pub title: &'static str,
+    /// The workspace whose default layout has it.
+    pub workspace: Workspace,
+    /// Below the viewport rather than beside it.
+    pub wide: bool,
+    pub create: fn() -> Box<dyn Panel>,
+}
+
+/// A dock layout. Every panel is open to every project.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Workspace {
+    #[default]
+    Lighting,
+    Animation,
+    Course,
+}
+
+impl Workspace {
+    pub const ALL: [Self; 3] = [Self::Lighting, Self::Animation, Self::Course];
+
+    pub fn title(self) -> &'static str {
+        ["Lighting", "Animation", "Course"][self as usize]
+    }
+}
+
+/// An entry in the Add menu and the command palette.
+#[derive(Clone, Copy)]
+pub struct Command {
+    pub label: &'static str,
+    pub run: fn(&mut Cx),
+}
+
+pub struct Sample {
+    /// As `new --sample` takes it.
+    pub name: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+    /// An RGB PNG for the start screen. Without one the sample is offered by name alone.
+    pub picture: &'static [u8],
+    pub edits: fn() -> Vec<Edit>,
+}

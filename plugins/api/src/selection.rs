@@ -1,0 +1,55 @@
+use std::collections::BTreeSet;
+
+/// The paths of the selected things, which every panel shares.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Selection {
+    paths: BTreeSet<String>,
+    /// The last one picked, whose values the Inspector shows.
+    active: Option<String>,
+}
+
+impl Selection {
+    pub fn contains(&self, path: &str) -> bool {
+        self.paths.contains(path)
+    }
+
+    pub fn active(&self) -> Option<&str> {
+        self.active.as_deref()
+    }
+
+    /// The active one comes first.
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.active().into_iter().chain(
+            self.paths.iter().map(String::as_str).filter(|&path| Some(path) != self.active()),
+        )
+    }
+
+    /// The paths in one section.
+    pub fn within(&self, section: &str) -> Vec<String> {
+        self.iter()
+            .filter(|path| path.split('/').next() == Some(section))
+            .map(String::from)
+            .collect()
+    }
+
+    pub fn set(&mut self, paths: impl IntoIterator<Item = String>) {
+        *self = Self::default();
+        self.extend(paths);
+    }
+
+    pub fn extend(&mut self, paths: impl IntoIterator<Item = String>) {
+        for path in paths {
+            self.active = Some(path.clone());
+            self.paths.insert(path);
+        }
+    }
+
+    /// With Shift or Ctrl a click adds or removes; otherwise it replaces.
+    pub fn click(&mut self, path: Option<String>, modifiers: egui::Modifiers) {
+        match path {
+            path if !modifiers.shift && !modifiers.command => self.set(path),
+            Some(path) if self.paths.remove(&path) => self.active = self.paths.last().cloned(),
+            path => self.extend(path),
+        }
+    }
+}

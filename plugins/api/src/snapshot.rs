@@ -1,0 +1,193 @@
+//! Reading and editing by path, generated things included.
+
+use glam::Vec3;
+use limelight_document::{Address, Document, Edit, EditError, Id, Object};
+use limelight_world::{Aabb, Camera};
+use serde_json::Value;
+
+use crate::{Drawing, Generated, Item, Registry, Scene, World};
+
+/// A document and what is derived from it. In the window the world may be a moment behind.
+#[derive(Clone, Copy)]
+pub struct Snapshot<'a> {
+    pub registry: &'a Registry,
+    pub document: &'a Document,
+    pub world: &'a World,
+}
+
+/// The fields of a JSON object.
+pub fn object(value: Value) -> Object {
+    if let Value::Object(object) = value { object } else { Object::new() }
+}
+
+impl<'a> Snapshot<'a> {
+    pub fn channel<T: std::any::Any>(self) -> Option<&'a T> {
+        self.world.channels.get()
+    }
+
+    fn generated(self, path: &str) -> Option<Generated> {
+        self.registry.collection(path)?.generated
+    }
+
+    pub fn ids(self, section: &str) -> Vec<Id> {
+        match self.generated(section) {
+            Some(generated) => (generated.ids)(self.world),
+            None => self.document.entries(section).map(|(id, _)| id.clone()).collect(),
+        }
+    }
+
+    /// The generated thing at `section/id`. Its override is laid on top, since that may be newer.
+    pub fn item(self, path: &str) -> Option<Item> {
+        let (section, id) = path.split_once('/')?;
+        let mut item = (self.generated(section)?.item)(self, id)?;
+        let visible = |name: &str| {
+            self.document
+                .schema()
+                .section(section)
+                .and_then(|kind| kind.field(name))
+                .is_some_and(|f| !f.hidden)
+        };
+        let record =
+            self.document.entry(section, id).map(|entry| entry.to_object()).unwrap_or_default();
+        item.values.extend(record.into_iter().filter(|(name, _)| visible(name)));
+        Some(item)
+    }
+
+    pub fn get(self, path: &str) -> Result<Value, EditError> {
+        if self.generated(path).is_none() {
+            return self.document.get(path);
+        }
+        let parts: Vec<&str> = path.trim_matches('/').split('/').collect();
+        let values = |id: &str| {
+            self.item(&format!("{}/{id}", parts[0])).map(|item| Value::Object(item.values))
+        };
+        let Some(id) = parts.get(1) else {
+            return Ok(self
+                .ids(parts[0])
+                .iter()
+                .filter_map(|id| Some((id.to_string(), values(id)?)))
+                .collect());
+        };
+        let found = values(id).and_then(|values| {
+            let pointer: String = parts[2..].iter().map(|part| format!("/{part}")).collect();
+            values.pointer(&pointer).cloned()
+        });
+        match found {
+            Some(value) => Ok(value),
+            None if self.document.entry(parts[0], id).is_some() => self.document.get(path),
+            None => Err(not_found(path, parts[0])),
+        }
+    }
+
+    /// Where a thing is, for framing it.
+    pub fn bounds(self, path: &str) -> Option<Aabb> {
+        self.item(path)
+            .map(|item| item.bounds)
+            .or_else(|| Some(Aabb::around(self.vector(&format!("{path}/position"))?, 2.0)))
+    }
+
+    pub fn vector(self, path: &str) -> Option<Vec3> {
+        serde_json::from_value(self.get(path).ok()?).ok()
+    }
+
+    /// Applies edits, all or none. One to a generated thing writes its override.
+    pub fn apply(self, edits: &[Edit]) -> Result<Document, EditError> {
+        edits.iter().try_fold(self.document.clone(), |document, edit| {
+            Snapshot { document: &document, ..self }.apply_one(edit)
+        })
+    }
+
+    fn apply_one(self, edit: &Edit) -> Result<Document, EditError> {
+        let document = self.document;
+        let (Edit::Set { path, .. } | Edit::Unset { path }) = edit else {
+            return document.apply([edit]);
+        };
+        let Some(generated) = self.generated(path) else { return document.apply([edit]) };
+        if self
+            .registry
+            .collection(path)
+            .is_some_and(|list| document.schema().section(list.section).is_none())
+        {
+            return Err(EditError::new(
+                path,
+                "this comes from a source; edit that file and import it again",
+            ));
+        }
+        let Address { section, id: Some(id), field, component } = document.schema().locate(path)?
+        else {
+            return document.apply([edit]);
+        };
+        let record_path = section.path(&id);
+        let exists = document.entry(section.name, &id).is_some();
+        let mut steps = Vec::new();
+        match (edit, field) {
+            (_, Some(field)) if field.hidden => return document.apply([edit]),
+            (Edit::Unset { .. }, None) if exists => return document.apply([edit]),
+            (Edit::Unset { .. }, _) if !exists => {
+                return self.get(&record_path).map(|_| document.clone());
+            }
+            (_, Some(field)) => {
+                if !exists {
+                    self.get(&record_path)?;
+                    steps.push(Edit::set(&record_path, Object::new()));
+                }
+                if component.is_some() {
+                    let whole = format!("{record_path}/{}", field.name);
+                    steps.push(Edit::set(&whole, self.get(&whole)?));
+                }
+            }
+            (_, None) => {}
+        }
+        let edited = document.apply(steps.iter().chain([edit]))?;
+        let mut record = object(edited.get(&record_path)?);
+        let is_blank = section
+            .fields
+            .iter()
+            .all(|f| f.hidden || *record.get(&f.name).unwrap_or(&Value::Null) == f.default)
+            && record.keys().all(|name| section.field(name).is_some());
+        if (generated.anchor)(self, &id, &mut record) && !is_blank {
+            edited.apply([&Edit::set(record_path, record)])
+        } else if is_blank && self.get(&record_path).is_ok() {
+            edited.apply([&Edit::unset(record_path)])
+        } else {
+            Err(not_found(path, section.name))
+        }
+    }
+
+    /// The picture through a camera. The document should be the animated one.
+    pub fn scene(self, camera: Camera) -> Scene {
+        let mut scene = Scene::new(camera);
+        for drawing in self.world.channels.all::<Drawing>() {
+            match drawing {
+                Drawing::Whole(batches) => scene.batches.extend_from_slice(batches),
+                Drawing::Tiles(tiles) => {
+                    tiles.values().for_each(|batches| scene.batches.extend_from_slice(batches))
+                }
+            }
+        }
+        self.registry.painters.iter().for_each(|paint| paint(self, &mut scene));
+        scene
+    }
+
+    /// One of the project's cameras.
+    pub fn camera(self, id: &str) -> Option<Camera> {
+        let path = |field: &str| format!("cameras/{id}/{field}");
+        let number = |field: &str| Some(self.get(&path(field)).ok()?.as_f64()? as f32);
+        let camera =
+            Camera::looking(self.vector(&path("position"))?, self.vector(&path("target"))?);
+        Some(Camera {
+            fov_deg: number("fov_deg")?,
+            lens: number("focus_distance").zip(number("f_stop")),
+            ..camera
+        })
+    }
+
+    /// The camera called `main`, or else the first.
+    pub fn main_camera(self) -> Option<Id> {
+        self.ids("cameras").into_iter().min_by_key(|id| **id != *"main")
+    }
+}
+
+fn not_found(path: &str, section: &str) -> EditError {
+    EditError::new(path, format!("there is no such thing; `get {section}` lists what there is"))
+}

@@ -1,0 +1,143 @@
+//! What a plugin adds to the viewport, over the picture.
+
+use egui::{Color32, Painter, Pos2, Rect, Stroke};
+use glam::{Mat4, Vec3, Vec4, vec2};
+use limelight_world::{Aabb, Camera, Ray};
+
+use crate::{Cx, Icon, Scene};
+
+#[derive(Clone, Copy)]
+pub struct Tool {
+    /// Its entry in the Overlays menu.
+    pub name: &'static str,
+    /// Points that can be clicked, boxed and moved.
+    pub markers: fn(&Cx, &View) -> Vec<Marker>,
+    /// The path of the thing that a ray meets, and how far along the ray.
+    pub pick: fn(&Cx, Ray) -> Option<(f32, String)>,
+    /// Lines, labels and handles.
+    pub overlay: fn(&mut egui::Ui, &mut Cx, &View),
+    /// Guides that belong in the picture itself, in the window only.
+    pub paint: fn(&Cx, &mut Scene),
+}
+
+impl Tool {
+    pub fn named(name: &'static str) -> Self {
+        Self {
+            name,
+            markers: |_, _| Vec::new(),
+            pick: |_, _| None,
+            overlay: |_, _, _| {},
+            paint: |_, _| {},
+        }
+    }
+}
+
+pub struct Marker {
+    /// Of the thing that it selects.
+    pub path: String,
+    /// The field that dragging it sets.
+    pub moves: Option<&'static str>,
+    pub position: Vec3,
+    pub color: Color32,
+    pub radius: f32,
+    pub icon: Option<Icon>,
+}
+
+impl Marker {
+    pub fn new(path: String, position: Vec3, color: Color32, radius: f32) -> Self {
+        Self { path, moves: Some("position"), position, color, radius, icon: None }
+    }
+}
+
+/// The viewport's camera and its place on screen.
+#[derive(Clone, Copy)]
+pub struct View {
+    pub camera: Camera,
+    pub rect: Rect,
+    clip_from_relative: Mat4,
+}
+
+impl View {
+    pub fn new(camera: Camera, rect: Rect) -> Self {
+        Self { camera, rect, clip_from_relative: camera.clip_from_relative(rect.aspect_ratio()) }
+    }
+
+    fn clip(&self, point: Vec3) -> Vec4 {
+        self.clip_from_relative * (point - self.camera.origin()).extend(1.0)
+    }
+
+    fn on_screen(&self, clip: Vec4) -> Pos2 {
+        self.rect.center() + egui::vec2(clip.x, -clip.y) / clip.w * self.rect.size() / 2.0
+    }
+
+    /// Where a point in front of the camera is on screen, perhaps outside the viewport.
+    pub fn project(&self, point: Vec3) -> Option<Pos2> {
+        Some(self.clip(point)).filter(|clip| clip.w > 0.05).map(|clip| self.on_screen(clip))
+    }
+
+    /// The same, for points inside the viewport only.
+    pub fn visible(&self, point: Vec3) -> Option<Pos2> {
+        self.project(point).filter(|&at| self.rect.contains(at))
+    }
+
+    pub fn ray(&self, at: Pos2) -> Ray {
+        let point = (at - self.rect.center()) / self.rect.size() * 2.0;
+        self.camera.ray(vec2(point.x, -point.y), self.rect.aspect_ratio())
+    }
+
+    /// Screen points for each metre at a place.
+    pub fn scale_at(&self, point: Vec3) -> f32 {
+        self.rect.height() / 2.0 / self.camera.half_height_at(point)
+    }
+
+    /// The part of a line that is in view.
+    pub fn line(&self, painter: &Painter, ends: [Vec3; 2], stroke: Stroke) {
+        let [mut a, mut b] = ends.map(|point| self.clip(point));
+        for plane in [Vec4::X, Vec4::NEG_X, Vec4::Y, Vec4::NEG_Y].map(|side| side + Vec4::W * 1.05)
+        {
+            let (da, db) = (a.dot(plane), b.dot(plane));
+            match (da > 0.0, db > 0.0) {
+                (false, false) => return,
+                (false, true) => a = a.lerp(b, da / (da - db)),
+                (true, false) => b = a.lerp(b, da / (da - db)),
+                (true, true) => {}
+            }
+        }
+        if a.w.min(b.w) > 1e-4 {
+            painter.line_segment([self.on_screen(a), self.on_screen(b)], stroke);
+        }
+    }
+
+    pub fn ring(&self, painter: &Painter, points: &[Vec3], stroke: Stroke) {
+        for (&a, &b) in points.iter().zip(points.iter().cycle().skip(1)) {
+            self.line(painter, [a, b], stroke);
+        }
+    }
+
+    /// A polygon's outline at a height.
+    pub fn outline(
+        &self,
+        painter: &Painter,
+        polygon: &limelight_geometry::Polygon,
+        height: f64,
+        stroke: Stroke,
+    ) {
+        for edge in polygon.edges() {
+            self.line(
+                painter,
+                [edge.0, edge.1].map(|point| limelight_geometry::lift(point, height).as_vec3()),
+                stroke,
+            );
+        }
+    }
+
+    pub fn wire_box(&self, painter: &Painter, bounds: Aabb, stroke: Stroke) {
+        let corners = bounds.corners();
+        for (corner, axis) in (0..8)
+            .flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis)))
+            .filter(|(corner, axis)| corner & axis == 0)
+        {
+            self.line(painter, [corners[corner], corners[corner | axis]], stroke);
+        }
+    }
+}

@@ -1,0 +1,16 @@
+//! The widgets that every panel is made of.
+
+mod basic;
+mod dial;
+mod editor;
+mod list;
+mod properties;
+
+pub use basic::{
+    body, button, empty_state, header, hint, icon_button, legend, primary_button, property_row,
+    tag, text, toolbar,
+};
+pub use dial::dial;
+pub use editor::number;
+pub use list::{Row, list, list_row};
+pub use properties::{Properties, properties};

@@ -1,0 +1,179 @@
+//! Rows for a record's fields, made from their descriptions.
+
+use egui::Ui;
+use limelight_document::{Edit, Field, Kind, animate};
+use serde_json::Value;
+
+use super::editor::editor;
+use super::{icon_button, property_row};
+use crate::theme::{self, ROW};
+use crate::{Cx, icons};
+
+/// Which fields to show.
+#[derive(Clone, Copy)]
+pub enum Properties<'a> {
+    All,
+    Only(&'a [&'a str]),
+}
+
+/// Shows the first record's values, and edits them all. The paths are of one section.
+pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties) {
+    let Some(first) = paths.first() else { return };
+    let (Ok(address), Ok(values)) = (cx.document().schema().locate(first), cx.now().get(first))
+    else {
+        return;
+    };
+    let read_only = cx.document().read_only(address.section.name);
+    if let Some(reason) = read_only {
+        ui.colored_label(theme::WARNING, reason);
+    }
+    let shown = |field: &&Field| match which {
+        Properties::All => !field.hidden,
+        Properties::Only(names) => names.contains(&field.name.as_str()),
+    };
+    ui.add_enabled_ui(read_only.is_none(), |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
+        for field in address.section.fields.iter().filter(shown) {
+            ui.push_id((first, &field.name), |ui| row(ui, cx, paths, field, &values[&field.name]));
+        }
+    });
+}
+
+fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Value) {
+    let paths = || records.iter().map(|record| format!("{record}/{}", field.name));
+    let is_generated =
+        cx.snapshot.registry.collection(&records[0]).is_some_and(|list| list.generated.is_some());
+    let changed =
+        paths().any(|path| cx.document().get(&path).is_ok_and(|stored| stored != field.default));
+    let name = field.label.to_lowercase();
+    property_row(ui, &field.label, &field.help, is_generated && changed, |ui| {
+        let width = ui.available_width() - ROW;
+        let new = ui.scope(|ui| editor(ui, width, field, value));
+        if let Some(new) = &new.inner {
+            let edits: Vec<_> = paths()
+                .map(|path| Edit::set(&path, merged(cx, &path, field, value, new)))
+                .collect();
+            cx.edit(format!("Set {name}"), edits);
+        }
+        let revert = |cx: &mut Cx| cx.edit(format!("Reset {name}"), paths().map(Edit::unset));
+        let pointer_over =
+            ui.rect_contains_pointer(ui.min_rect().with_max_x(ui.max_rect().right()));
+        let right_clicked = pointer_over && ui.input(|input| input.pointer.secondary_clicked());
+        let menu = egui::Popup::context_menu(&new.response)
+            .open_memory(right_clicked.then_some(egui::SetOpenCommand::Bool(true)));
+        menu.show(|ui| {
+            if ui.add_enabled(changed, egui::Button::new("Reset")).clicked() {
+                revert(cx);
+            }
+            let bindings: Vec<_> =
+                paths().filter_map(|path| animate::binding_of(cx.document(), &path)).collect();
+            if field.live
+                && ui
+                    .add_enabled(!bindings.is_empty(), egui::Button::new("Stop animating"))
+                    .clicked()
+            {
+                cx.edit(
+                    format!("Stop animating {name}"),
+                    bindings.iter().map(|(id, _)| Edit::unset(format!("bindings/{id}"))),
+                );
+            }
+            if field.live {
+                ui.menu_button("Follow curve", |ui| {
+                    follow_menu(ui, cx, &paths().collect::<Vec<_>>(), field)
+                });
+            }
+            if ui.button("Copy path").clicked() {
+                ui.ctx().copy_text(paths().collect::<Vec<_>>().join("\n"));
+            }
+        });
+        // An animated override is reverted from the menu, so that the key button keeps its place.
+        let animated = paths().any(|path| animate::binding_of(cx.document(), &path).is_some());
+        if field.live && (animated || !(is_generated && changed)) {
+            key_button(ui, cx, &paths().collect::<Vec<_>>(), field);
+        } else if changed
+            && (is_generated || pointer_over)
+            && icon_button(ui, icons::ICON_UNDO, &format!("Reset {name}"), false).clicked()
+        {
+            revert(cx);
+        }
+    });
+}
+
+/// Editing one part of a vector leaves each record's other parts as they are.
+fn merged(cx: &Cx, path: &str, field: &Field, shown: &Value, new: &Value) -> Value {
+    if field.kind != Kind::Vector {
+        return new.clone();
+    }
+    let own = cx.now().get(path).unwrap_or_default();
+    (0..3)
+        .map(|index| if new[index] == shown[index] { &own[index] } else { &new[index] }.clone())
+        .collect()
+}
+
+fn follow_menu(ui: &mut Ui, cx: &mut Cx, paths: &[String], field: &Field) {
+    let document = cx.document();
+    let fits = |curve: &limelight_curve::Curve| {
+        curve.keys().is_empty() || curve.channels() == field.channels()
+    };
+    let curves: Vec<_> = document
+        .records::<limelight_document::sections::CurveFile>()
+        .filter(|(_, file)| fits(&file.0))
+        .collect();
+    if curves.is_empty() {
+        ui.weak("No curve has the right number of values");
+    }
+    for (id, _) in curves {
+        if ui.button(&**id).clicked() {
+            let edits: Vec<_> = paths
+                .iter()
+                .flat_map(|path| {
+                    hold(cx, path).into_iter().chain([animate::bind(document, path, id)])
+                })
+                .collect();
+            cx.edit(format!("Bind {}", field.label.to_lowercase()), edits);
+        }
+    }
+}
+
+/// A generated thing needs an override before a curve has anything to drive.
+fn hold(cx: &Cx, path: &str) -> Option<Edit> {
+    let stored = cx.document().get(path).unwrap_or_default();
+    stored.is_null().then(|| Edit::set(path, cx.now().get(path).unwrap_or_default()))
+}
+
+fn key_button(ui: &mut Ui, cx: &mut Cx, paths: &[String], field: &Field) {
+    let (document, time_s) = (cx.document(), cx.session.time_s);
+    let curve = animate::binding_of(document, &paths[0])
+        .and_then(|(_, binding)| animate::find_curve(document, &binding.curve));
+    let on_key = curve.as_ref().is_some_and(|(_, curve)| {
+        curve.key_at(time_s * animate::units_per_second(document, curve)).is_some()
+    });
+    let name = field.label.to_lowercase();
+    let (rect, response) = ui.allocate_exact_size(egui::Vec2::splat(ROW - 2.0), egui::Sense::CLICK);
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("Key {name}"))
+    });
+    if response.hovered() {
+        ui.painter().rect_filled(rect, theme::RADIUS, theme::HOVER);
+    }
+    let color = if curve.is_some() { theme::ACCENT } else { theme::TEXT_WEAK };
+    let corners = [(0.0, -5.0), (5.0, 0.0), (0.0, 5.0), (-5.0, 0.0)]
+        .map(|offset| rect.center() + offset.into());
+    ui.painter().add(egui::Shape::convex_polygon(
+        corners.into(),
+        if on_key { color } else { egui::Color32::TRANSPARENT },
+        (1.2, color),
+    ));
+    if response
+        .on_hover_text(format!("Key {name} at the playhead. Right-click for more."))
+        .clicked()
+    {
+        // Each key sees the curves made before it, so that their names differ.
+        let mut keyed = document.clone();
+        for path in paths {
+            let edits = animate::key(&keyed, path, &cx.now().get(path).unwrap_or_default(), time_s);
+            keyed = keyed.apply(&edits).unwrap_or(keyed);
+            cx.edit(format!("Key {name}"), hold(cx, path).into_iter().chain(edits));
+        }
+    }
+}

@@ -1,0 +1,107 @@
+use std::time::Duration;
+
+use glam::DVec2;
+use limelight_derive::{Channels, Engine, Grid, Keyed, Report, TileMap};
+use limelight_document::sections::{Binding, Project};
+use limelight_document::{Document, Edit, Record, animate};
+use limelight_world::{Aabb, Batch};
+
+use crate::registry::Step;
+use crate::{Problem, Registry, Severity, Workspace};
+
+/// Everything that is derived from a document.
+#[derive(Default)]
+pub struct World {
+    pub grid: Grid,
+    pub channels: Channels,
+    pub problems: Vec<Problem>,
+    pub report: Report,
+}
+
+/// The channel of what is drawn as it is, whatever the time.
+pub enum Drawing {
+    Whole(Keyed<Vec<Batch>>),
+    Tiles(TileMap<Vec<Batch>>),
+}
+
+/// The channel of what there is to see, and the workspace that suits it.
+pub struct Extent(pub Aabb, pub Workspace);
+
+impl World {
+    /// Runs every stage to its end, apart from those that only a picture needs.
+    pub fn derive(registry: &Registry, document: &Document, engine: &mut Engine) -> Self {
+        Self::run(registry.steps.iter(), document, engine, DVec2::ZERO, None)
+    }
+
+    /// Runs the drawing stages too. Each stage starts near the focus, and stops when its slice is up.
+    pub fn derive_to_draw(
+        registry: &Registry,
+        document: &Document,
+        engine: &mut Engine,
+        focus: DVec2,
+        slice: Option<Duration>,
+    ) -> Self {
+        Self::run(
+            registry.steps.iter().chain(&registry.drawing_steps),
+            document,
+            engine,
+            focus,
+            slice,
+        )
+    }
+
+    fn run<'a>(
+        steps: impl Iterator<Item = &'a Step>,
+        document: &Document,
+        engine: &mut Engine,
+        focus: DVec2,
+        slice: Option<Duration>,
+    ) -> Self {
+        let grid = Grid { tile_size_m: document.settings::<Project>().tile_size.into() };
+        let mut world = Self { grid, problems: document_problems(document), ..Self::default() };
+        let mut pass = engine.pass(grid, focus, slice);
+        steps.for_each(|step| step(document, &mut pass, &mut world));
+        world.report = pass.finish();
+        let failed = |failure| {
+            Problem::new(
+                Severity::Error,
+                format!("{failure}. This is a bug in Limelight; please report it."),
+            )
+        };
+        world.problems.extend(world.report.failures.iter().map(failed));
+        world
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.report.pending.is_empty()
+    }
+
+    pub fn bounds(&self) -> Aabb {
+        self.channels.all::<Extent>().map(|extent| extent.0).fold(Aabb::default(), Aabb::union)
+    }
+}
+
+fn document_problems(document: &Document) -> Vec<Problem> {
+    let mut problems = Vec::new();
+    for section in document.schema().sections() {
+        problems.extend(
+            document.read_only(section.name).map(|reason| Problem::new(Severity::Warning, reason)),
+        );
+        let mut entries = document.entries(section.name);
+        if let Some((id, (field, _))) =
+            entries.find_map(|(id, entry)| Some((id, entry.unknown_fields().next()?)))
+        {
+            let message = format!(
+                "{} has a field `{field}` that this version does not know. It is kept, and does nothing.",
+                section.path(id)
+            );
+            problems.push(Problem::new(Severity::Note, message).about(section.path(id)));
+        }
+    }
+    for (id, error) in animate::pose(document, 0.0).1 {
+        let path = format!("{}/{id}", Binding::SECTION);
+        let problem = Problem::new(Severity::Warning, format!("A curve cannot drive {error}"));
+        problems.push(problem.fix("Remove binding", vec![Edit::unset(&path)]).about(path));
+    }
+    problems
+}

@@ -1,0 +1,130 @@
+//! The city's things, for the Outliner, the Inspector and `get`.
+
+use limelight_api::{Collection, Generated, Item, Snapshot, World, counted, icons, object};
+use limelight_derive::{Keyed, Tile};
+use limelight_document::{Id, label_of};
+use limelight_geometry::{Bounds, lift, millimetres, rounded};
+use limelight_world::Aabb;
+use limelight_world::city::{City, Junction};
+use serde_json::json;
+
+pub fn collections() -> [Collection; 4] {
+    let tiles = Generated::read_only(
+        |world| ids(world, |city| city.tiles.iter().map(|tile| tile.to_string().into()).collect()),
+        tile,
+    );
+    let roads = Generated::read_only(
+        |world| ids(world, |city| city.whole.roads.iter().map(|road| road.id.clone()).collect()),
+        road,
+    );
+    let junctions = Generated::read_only(
+        |world| ids(world, |city| city.whole.junctions.iter().map(junction_id).collect()),
+        junction,
+    );
+    let buildings = Generated::read_only(
+        |world| ids(world, |city| city.whole.buildings.iter().map(|b| b.id.clone()).collect()),
+        building,
+    );
+    [
+        Collection::generated("tiles", "Tiles", icons::ICON_GRID_ON, tiles),
+        Collection::generated("roads", "Roads", icons::ICON_ROAD, roads),
+        Collection::generated("intersections", "Intersections", icons::ICON_TRAFFIC, junctions),
+        Collection::generated("buildings", "Buildings", icons::ICON_APARTMENT, buildings),
+    ]
+}
+
+fn ids(world: &World, list: fn(&City) -> Vec<Id>) -> Vec<Id> {
+    world.channels.get::<Keyed<City>>().map(|city| list(city)).unwrap_or_default()
+}
+
+fn block(bounds: Bounds, base_m: f64, top_m: f64) -> Aabb {
+    Aabb::of([lift(bounds.min, base_m).as_vec3(), lift(bounds.max, top_m).as_vec3()])
+}
+
+fn tile(snapshot: Snapshot, id: &str) -> Option<Item> {
+    let (city, tile) = (snapshot.channel::<Keyed<City>>()?, id.parse::<Tile>().ok()?);
+    let district = city.districts.get(&tile).filter(|_| city.tiles.binary_search(&tile).is_ok())?;
+    let bounds = Bounds::from(city.grid.corners(tile));
+    Some(Item {
+        values: object(json!({ "min": bounds.min, "max": bounds.max })),
+        note: format!(
+            "{} and {}",
+            counted(district.roads.len(), "road"),
+            counted(district.buildings.len(), "building")
+        ),
+        bounds: block(bounds, 0.0, 0.0),
+    })
+}
+
+fn road(snapshot: Snapshot, id: &str) -> Option<Item> {
+    let road = snapshot.channel::<Keyed<City>>()?.whole.road(id)?;
+    let widest_m = road.half_widths_m.iter().copied().fold(0.0, f64::max) * 2.0;
+    let points: Vec<_> =
+        road.line.points().iter().map(|point| point.map(|part| rounded(part, 3))).collect();
+    let values = json!({
+        "name": road.name, "class": road.class, "level": road.level,
+        "width": rounded(widest_m, 2), "length": rounded(road.line.length(), 2), "points": points,
+    });
+    let class = label_of(values["class"].as_str().unwrap_or_default());
+    Some(Item {
+        note: format!("{class} road, {:.0} m long", road.line.length()),
+        values: object(values),
+        bounds: block(Bounds::of(points), 0.0, 0.0),
+    })
+}
+
+/// Its position in whole metres east and north.
+fn junction_id(junction: &Junction) -> Id {
+    format!("{}_{}", junction.position.x.round() as i64, -junction.position.y.round() as i64).into()
+}
+
+fn junction(snapshot: Snapshot, id: &str) -> Option<Item> {
+    let (city, (east, north)) = (snapshot.channel::<Keyed<City>>()?, id.split_once('_')?);
+    let near = Bounds::around(
+        glam::dvec2(east.parse::<i32>().ok()?.into(), -f64::from(north.parse::<i32>().ok()?)),
+        1.0,
+    );
+    let mut junctions = city
+        .grid
+        .tiles_in(near.min, near.max)
+        .filter_map(|tile| city.districts.get(&tile))
+        .flat_map(|d| &d.junctions);
+    let junction = junctions
+        .find(|junction| near.contains(junction.position) && *junction_id(junction) == *id)?;
+    let threshold = snapshot
+        .document
+        .get("probe_rules/major_class")
+        .ok()
+        .and_then(|class| serde_json::from_value(class).ok());
+    let rank =
+        if threshold.is_some_and(|class| junction.is_major(class)) { "major" } else { "minor" };
+    let position = millimetres(lift(junction.position, 0.0));
+    Some(Item {
+        values: object(
+            json!({ "position": position, "rank": rank, "second_class": junction.second_class }),
+        ),
+        note: format!(
+            "{} intersection of {}",
+            label_of(rank),
+            counted(junction.nodes.len(), "node")
+        ),
+        bounds: Aabb::around(position.as_vec3(), 20.0),
+    })
+}
+
+fn building(snapshot: Snapshot, id: &str) -> Option<Item> {
+    let building = snapshot.channel::<Keyed<City>>()?.whole.building(id)?;
+    let rings: Vec<Vec<_>> = building
+        .footprint
+        .rings()
+        .iter()
+        .map(|ring| ring.iter().map(|p| p.map(|part| rounded(part, 3))).collect())
+        .collect();
+    Some(Item {
+        values: object(
+            json!({ "base": rounded(building.base_m, 2), "top": rounded(building.top_m, 2), "role": building.role, "footprint": rings }),
+        ),
+        note: format!("{:.0} m tall, on {:.0} m²", building.top_m, building.footprint.area()),
+        bounds: block(building.footprint.bounds(), building.base_m, building.top_m),
+    })
+}

@@ -1,0 +1,72 @@
+//! Extruded footprints.
+
+use glam::{Vec2, dvec2};
+use limelight_geometry::Bounds;
+use limelight_world::city::{Building, District, Role};
+use limelight_world::{Batch, Finish, Mesh, Pattern};
+
+use crate::classify::STOREY_M;
+
+const BAY_M: f64 = 2.9;
+const TOWER_M: f64 = 55.0;
+/// Brick, stone and render for low buildings; concrete and steel for towers.
+const WALLS: [[u8; 3]; 8] = [
+    [166, 104, 82],
+    [198, 180, 152],
+    [148, 98, 80],
+    [210, 202, 186],
+    [182, 146, 112],
+    [160, 152, 144],
+    [192, 160, 124],
+    [176, 124, 98],
+];
+const TOWER_WALLS: [[u8; 3]; 4] =
+    [[188, 186, 180], [132, 146, 160], [202, 192, 172], [112, 120, 130]];
+const ROOFS: [[u8; 3]; 5] =
+    [[150, 148, 144], [112, 110, 110], [172, 168, 160], [132, 124, 116], [96, 96, 100]];
+
+/// Those that belong to a tile. One that spans several is drawn by only one of them.
+pub fn buildings(tile: Bounds, district: &District) -> Vec<Batch> {
+    let mut mesh = Mesh::default();
+    for building in &district.buildings {
+        if building.role != Role::Replaced && tile.contains(building.footprint.interior_point()) {
+            extrude(&mut mesh, building);
+        }
+    }
+    vec![Batch::single(mesh)]
+}
+
+fn extrude(
+    mesh: &mut Mesh,
+    &Building { ref footprint, base_m, top_m, role, style, .. }: &Building,
+) {
+    let pick = |colors: &[[u8; 3]]| Finish {
+        seed: style,
+        ..Finish::new(colors[usize::from(style) % colors.len()])
+    };
+    let wall = pick(if top_m > TOWER_M || role == Role::Part { &TOWER_WALLS } else { &WALLS });
+    mesh.level(footprint, top_m, true, pick(&ROOFS).pattern(Pattern::Paving));
+    if base_m > 0.0 {
+        mesh.level(footprint, base_m, false, wall);
+    }
+    for edge in footprint.edges() {
+        let bays = dvec2(edge.length() / BAY_M, (top_m - base_m) / STOREY_M).round();
+        let uv = if role == Role::Part {
+            // Parts share walls, so their windows are fixed in the world, where both agree.
+            [(edge.1, base_m), (edge.0, top_m)].map(|(point, height)| {
+                dvec2(point.dot(edge.direction()) / BAY_M, height / STOREY_M).as_vec2()
+            })
+        } else {
+            // Whole numbers, different for each wall, so that no two have the same rooms lit.
+            let start = Vec2::X * ((edge.0.x + edge.0.y) % 500.0).round() as f32;
+            [start, start + bays.as_vec2()]
+        };
+        let has_windows = bays.min_element() >= 1.0;
+        mesh.wall(
+            edge,
+            [base_m, top_m],
+            uv,
+            if has_windows { wall.pattern(Pattern::Facade) } else { wall },
+        );
+    }
+}

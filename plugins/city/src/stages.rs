@@ -1,0 +1,54 @@
+use limelight_api::{Drawing, Extent, Workspace, World};
+use limelight_derive::{Grid, Keyed, Pass, Stage, TileStage};
+use limelight_document::Document;
+use limelight_geometry::{Bounds, lift};
+use limelight_world::city::{City, District, Site};
+use limelight_world::map::Maps;
+use limelight_world::{Aabb, Batch};
+
+use crate::{build, mesh_buildings, mesh_streets};
+
+const CITY: Stage<(Maps, Grid), City> =
+    Stage { name: "Reading the city", version: 1, compute: build::city };
+
+const COVER: Stage<Keyed<District>, Vec<Batch>> = Stage {
+    name: "Drawing parks and water",
+    version: 1,
+    compute: |whole| mesh_streets::cover(whole),
+};
+
+const STREETS: TileStage<Keyed<City>, Site, Vec<Batch>> = TileStage {
+    name: "Drawing streets",
+    version: 1,
+    tiles: |city| city.districts.keys().copied().collect(),
+    gather: |city, tile| city.site(tile, mesh_streets::MARGIN_M),
+    compute: mesh_streets::streets,
+};
+
+const BUILDINGS: TileStage<Keyed<City>, (Bounds, Keyed<District>), Vec<Batch>> = TileStage {
+    name: "Drawing buildings",
+    version: 1,
+    tiles: |city| city.tiles.clone(),
+    gather: |city, tile| (city.grid.corners(tile).into(), city.districts[&tile].clone()),
+    compute: |(tile, district)| mesh_buildings::buildings(*tile, district),
+};
+
+pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
+    let maps = world.channels.get::<Maps>().cloned().unwrap_or_default();
+    let city = pass.run(&CITY, &(maps, pass.grid));
+    if !city.tiles.is_empty() {
+        let Bounds { min, max } = city.bounds;
+        world.channels.publish(Extent(
+            Aabb::of([min, max].map(|corner| lift(corner, 0.0).as_vec3())),
+            Workspace::Lighting,
+        ));
+    }
+    world.channels.publish(city);
+}
+
+pub fn draw(_: &Document, pass: &mut Pass, world: &mut World) {
+    let Some(city) = world.channels.get::<Keyed<City>>().cloned() else { return };
+    world.channels.publish(Drawing::Tiles(pass.run_tiles(&BUILDINGS, &city)));
+    world.channels.publish(Drawing::Tiles(pass.run_tiles(&STREETS, &city)));
+    world.channels.publish(Drawing::Whole(pass.run(&COVER, &city.whole)));
+}

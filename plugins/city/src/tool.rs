@@ -1,0 +1,104 @@
+use egui::Stroke;
+use glam::Vec3Swizzles;
+use limelight_api::{Cx, Tool, View, theme, widgets};
+use limelight_derive::Keyed;
+use limelight_geometry::{Segment, lift};
+use limelight_world::Ray;
+use limelight_world::city::{Building, City, Role};
+
+/// Tiles are named once they are this many points across on screen.
+const NAMED_FROM: f32 = 64.0;
+const PICK_REACH_M: f32 = 20_000.0;
+
+pub fn tools() -> [Tool; 2] {
+    [
+        Tool { overlay: tile_names, paint: tile_grid, ..Tool::named("Tile grid") },
+        Tool { pick, overlay: selection, ..Tool::named("Roads and buildings") },
+    ]
+}
+
+fn tile_grid(cx: &Cx, scene: &mut limelight_api::Scene) {
+    let city = cx.snapshot.channel::<Keyed<City>>().filter(|city| !city.tiles.is_empty());
+    scene.tile_grid = city.map(|city| {
+        (city.grid.tile_size_m as f32, [city.bounds.min.as_vec2(), city.bounds.max.as_vec2()])
+    });
+}
+
+fn tile_names(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
+    let Some(city) = cx.snapshot.channel::<Keyed<City>>() else { return };
+    for &tile in &city.tiles {
+        let [center, corner] = [city.grid.center(tile), city.grid.corners(tile)[0]]
+            .map(|point| lift(point, 0.0).as_vec3());
+        // Tiles seen edge-on are left out, or their names would pile up on the horizon.
+        let facing = if view.camera.plan {
+            1.0
+        } else {
+            (view.camera.eye - center).normalize_or_zero().y * 1.6
+        };
+        if let Some(at) = view.visible(center).filter(|_| {
+            view.scale_at(center) * 2.0 * (center.x - corner.x) * facing.min(1.0) > NAMED_FROM
+        }) {
+            widgets::tag(ui.painter(), at, &tile.to_string(), theme::ACCENT.gamma_multiply(0.85));
+        }
+    }
+}
+
+fn pick(cx: &Cx, ray: Ray) -> Option<(f32, String)> {
+    let city = cx.snapshot.channel::<Keyed<City>>()?;
+    let drawn = city.whole.buildings.iter().filter(|building| building.role != Role::Replaced);
+    let building = drawn
+        .filter_map(|building| Some((hit(building, ray)?, &building.id)))
+        .min_by(|a, b| a.0.total_cmp(&b.0));
+    building.map(|(distance, id)| (distance, format!("buildings/{id}"))).or_else(|| {
+        let ground = ray.hit_plane(glam::Vec3::ZERO, glam::Vec3::Y)?;
+        let point = ground.xz().as_dvec2();
+        let site = city.site(city.grid.tile_at(point), 20.0);
+        let stretch = site
+            .stretches()
+            .into_iter()
+            .find(|stretch| stretch.segment.distance(point) < stretch.half_width_m)?;
+        Some((ground.distance(ray.origin), format!("roads/{}", stretch.road.id)))
+    })
+}
+
+fn hit(building: &Building, ray: Ray) -> Option<f32> {
+    // The part of the ray that is between the building's base and its top.
+    let [a, b] = [building.base_m, building.top_m]
+        .map(|height| (height as f32 - ray.origin.y) / ray.direction.y);
+    let (near, far) = (a.min(b).max(0.0), a.max(b).min(PICK_REACH_M));
+    let [from, to] =
+        [near, far].map(|distance| (ray.origin + ray.direction * distance).xz().as_dvec2());
+    let share = if building.footprint.contains(from) {
+        0.0
+    } else {
+        building.footprint.hit(Segment(from, to))?.0
+    };
+    (near < far).then_some(near + share as f32 * (far - near))
+}
+
+fn selection(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
+    let Some(city) = cx.snapshot.channel::<Keyed<City>>() else { return };
+    let (painter, stroke) = (ui.painter(), Stroke::new(1.5, theme::ACCENT));
+    for path in cx.session.selection.iter() {
+        match path.split_once('/') {
+            Some(("roads", id)) => {
+                for Segment(a, b) in
+                    city.whole.road(id).into_iter().flat_map(|road| road.line.segments())
+                {
+                    view.line(painter, [a, b].map(|point| lift(point, 0.0).as_vec3()), stroke);
+                }
+            }
+            Some(("buildings", id)) => city
+                .whole
+                .building(id)
+                .into_iter()
+                .for_each(|b| view.outline(painter, &b.footprint, b.top_m, stroke)),
+            Some(("tiles" | "intersections", _)) => cx
+                .snapshot
+                .bounds(path)
+                .into_iter()
+                .for_each(|bounds| view.wire_box(painter, bounds, stroke)),
+            _ => {}
+        }
+    }
+}
