@@ -1,1 +1,23 @@
+//! The `limelight` program: the window and the command line, two thin fronts on the same edits,
+//! stages and exporters. It knows each plugin only by its line below.
 
+pub mod cli;
+pub mod editor;
+mod panels;
+mod view;
+pub mod window;
+
+use limelight_api::Registry;
+
+/// A plugin may read the channels of those before it.
+pub fn registry() -> Registry {
+    Registry::new(&[
+        limelight_scene::register,
+        limelight_curves::register,
+        limelight_city::register,
+        limelight_lamps::register,
+        limelight_probes::register,
+        limelight_course::register,
+        limelight_mow::register,
+    ])
+}

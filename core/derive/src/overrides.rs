@@ -28,14 +28,13 @@ pub trait Placed: Clone + Serialize + Send + Sync + 'static {
     /// Where the item was when it was corrected. An item added by hand has none.
     fn anchor(correction: &Self::Override) -> Option<DVec3>;
     /// Whether an override made at this distance may be about this item.
-    fn may_match(&self, id: &str, distance_m: f64, grid: Grid) -> bool;
+    fn may_match(&self, id: &str, distance_m: f64) -> bool;
     /// The corrected item, and whether it is removed. With no generated item, it is whatever the
     /// override alone describes.
     fn corrected(
         id: &Id,
         generated: Option<&Self>,
         correction: &Self::Override,
-        grid: Grid,
     ) -> Option<(Self, bool)>;
 }
 
@@ -175,7 +174,7 @@ fn find_matches<T: Placed>((grid, generated, homes, overrides): &MatchInput<T>) 
                 generated.get(&tile).into_iter().flat_map(|items| items.iter()).enumerate()
             {
                 let distance = item.position().xz().distance(anchor.xz());
-                if item.may_match(id, distance, *grid) {
+                if item.may_match(id, distance) {
                     candidates.push((distance, number, (tile, index)));
                 }
             }
@@ -214,7 +213,7 @@ fn find_matches<T: Placed>((grid, generated, homes, overrides): &MatchInput<T>) 
                 .renamed
                 .push((id.clone(), displaced_id(id, overrides)));
         }
-        match T::corrected(id, original.map(|(_, original)| original), correction, *grid) {
+        match T::corrected(id, original.map(|(_, original)| original), correction) {
             Some((item, true)) => matches.removed.push(item),
             Some((item, false)) => {
                 patches.entry(grid.tile_at(item.home())).or_insert_with(blank).added.push(item)

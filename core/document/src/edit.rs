@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::sections::Binding;
+use crate::sections::{Binding, Source, SourceFile};
 use crate::{Address, Document, Entry, Id, Layout, Object, Record, SectionType};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -41,6 +41,14 @@ impl Edit {
         Self::Put { section: R::SECTION, id: id.into(), entry: Entry::new(record) }
     }
 
+    pub fn path(&self) -> String {
+        match self {
+            Self::Set { path, .. } | Self::Unset { path } => path.clone(),
+            Self::Put { section, id, .. } if id.is_empty() => (*section).to_owned(),
+            Self::Put { section, id, .. } => format!("{section}/{id}"),
+        }
+    }
+
     /// Reads `{"set": path, "value": value}` or `{"unset": path}`.
     pub fn from_json(json: &Value) -> Option<Self> {
         match (json.as_object()?.len(), json["set"].as_str(), json["unset"].as_str()) {
@@ -54,9 +62,7 @@ impl Edit {
         match self {
             Self::Set { path, value } => json!({ "set": path, "value": value }),
             Self::Unset { path } => json!({ "unset": path }),
-            Self::Put { section, id, entry } => {
-                json!({ "set": format!("{section}/{id}"), "value": entry.to_object() })
-            }
+            Self::Put { entry, .. } => json!({ "set": self.path(), "value": entry.to_object() }),
         }
     }
 }
@@ -119,6 +125,9 @@ impl Document {
         let entry = object.map(|object| section.read(object)).transpose().map_err(fail)?;
         if let Some(binding) = entry.as_ref().and_then(Entry::get::<Binding>) {
             binding.target(&schema).map_err(|error| fail(error.to_string()))?;
+        }
+        if entry.is_none() && section.name == Source::SECTION {
+            self.put(SourceFile::SECTION, id.clone(), None);
         }
         self.store(section, &id, entry).map_err(fail)
     }

@@ -6,7 +6,7 @@ use glam::{DVec2, dvec2};
 use crate::polygon::ring_edges;
 use crate::{Bounds, Polygon};
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Rectangle {
     pub center: DVec2,
     /// A unit vector along the long side.

@@ -1,6 +1,8 @@
 use glam::camera::rh::{proj::directx, view};
 use glam::{Mat4, Vec2, Vec3};
 
+use crate::Aabb;
+
 /// The height of a full-frame sensor, which relates field of view to focal length.
 const SENSOR_HEIGHT_M: f32 = 0.024;
 const NEAR_M: f32 = 0.05;
@@ -26,6 +28,12 @@ pub struct Ray {
 }
 
 impl Ray {
+    /// How far along a line, whose direction is a unit vector, it passes nearest the ray.
+    pub fn nearest_on_line(self, point: Vec3, direction: Vec3) -> Option<f32> {
+        let facing = direction.cross(self.direction).cross(direction).try_normalize()?;
+        Some((self.hit_plane(point, facing)? - point).dot(direction))
+    }
+
     /// Where it meets a plane, if that is ahead.
     pub fn hit_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
@@ -36,6 +44,25 @@ impl Ray {
 impl Camera {
     pub fn looking(eye: Vec3, target: Vec3) -> Self {
         Self { eye, target, fov_deg: 45.0, plan: false, lens: None }
+    }
+
+    /// Moved, without turning, until a box just fills the picture.
+    pub fn framing(self, bounds: Aabb, aspect: f32) -> Self {
+        if bounds.is_empty() {
+            return self;
+        }
+        let ([right, up, forward], target) = (self.axes(), bounds.center());
+        let needed = |corner: Vec3| {
+            let offset = corner - target;
+            let nearer = if self.plan { 0.0 } else { -offset.dot(forward) };
+            (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / self.slope() + nearer
+        };
+        let distance = bounds.corners().map(needed).into_iter().fold(1.0, f32::max) * 1.05;
+        Self {
+            eye: target + (self.eye - self.target).normalize_or(Vec3::Z) * distance,
+            target,
+            ..self
+        }
     }
 
     /// Right, up and forward.

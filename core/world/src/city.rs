@@ -64,6 +64,8 @@ pub struct Road {
 
 #[derive(Clone, Debug, Serialize)]
 pub struct Junction {
+    /// Its position in whole metres east and north, such as `120_-45`.
+    pub id: Id,
     pub position: DVec2,
     /// Several where dual carriageways cross.
     pub nodes: Vec<DVec2>,
@@ -150,6 +152,7 @@ pub struct City {
     pub whole: Keyed<District>,
     /// The tiles with a road or a building, in order.
     pub tiles: Vec<Tile>,
+    pub tile_names: Vec<Id>,
     /// Of those tiles.
     pub bounds: Bounds,
     /// What touches each of those tiles and their neighbours.
@@ -188,6 +191,11 @@ pub struct Stretch<'a> {
 impl Site {
     pub fn bounds(&self) -> Bounds {
         self.grid.corners(self.tile).into()
+    }
+
+    /// Whether a point is in the tile itself.
+    pub fn holds(&self, point: DVec2) -> bool {
+        self.grid.tile_at(point) == self.tile
     }
 
     fn reach(&self) -> Bounds {

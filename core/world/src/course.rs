@@ -25,6 +25,10 @@ impl Surface {
         ["wood", "rough", "fairway", "tee", "green", "water", "path", "bunker"][self as usize]
     }
 
+    pub fn is_mown(self) -> bool {
+        matches!(self, Self::Fairway | Self::Green | Self::Tee)
+    }
+
     pub fn finish(self) -> Finish {
         let (color, pattern) = match self {
             Self::Wood => ([58, 80, 42], Pattern::Grass),
@@ -77,6 +81,15 @@ pub struct Course {
 }
 
 impl Course {
+    /// The one on top at a point.
+    pub fn outline_at(&self, point: DVec2) -> Option<&Outline> {
+        let under = self
+            .outlines
+            .iter()
+            .filter(|outline| outline.polygons.iter().any(|polygon| polygon.contains(point)));
+        under.max_by_key(|outline| outline.surface)
+    }
+
     /// Of the playing surfaces and their hazards.
     pub fn bounds(&self) -> Bounds {
         let played = self.outlines.iter().filter(|outline| {

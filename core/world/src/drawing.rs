@@ -25,6 +25,13 @@ impl Aabb {
             .fold(Self::default(), |bounds, point| bounds.union(Self { min: point, max: point }))
     }
 
+    /// A part of the ground.
+    pub fn flat(bounds: limelight_geometry::Bounds) -> Self {
+        Self::of(
+            [bounds.min, bounds.max].map(|corner| limelight_geometry::lift(corner, 0.0).as_vec3()),
+        )
+    }
+
     pub fn around(center: Vec3, radius: f32) -> Self {
         Self { min: center - radius, max: center + radius }
     }

@@ -76,6 +76,15 @@ impl<'a> Cx<'a> {
         Snapshot { document: self.animated, ..self.snapshot }
     }
 
+    /// The camera that the viewport shows.
+    pub fn camera(&self) -> Camera {
+        self.session
+            .look_through
+            .as_ref()
+            .and_then(|id| self.now().camera(id))
+            .unwrap_or(self.session.camera)
+    }
+
     /// `label` names the undo step.
     pub fn edit(&mut self, label: impl Into<String>, edits: impl IntoIterator<Item = Edit>) {
         self.actions.push(Action::Edit { label: label.into(), edits: edits.into_iter().collect() });

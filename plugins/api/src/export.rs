@@ -9,7 +9,7 @@ use limelight_document::sections::{Project, Source};
 use limelight_document::storage::{FileError, failed_at, write_atomically};
 use serde_json::{Value, json};
 
-use crate::{Severity, Snapshot};
+use crate::Snapshot;
 
 /// Bytes by path under the output folder.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -47,9 +47,7 @@ pub fn export(
     out: &Path,
 ) -> Result<Vec<String>, ExportError> {
     let refuse = |cause: String| Err(ExportError::Refused(cause));
-    if let Some(problem) =
-        snapshot.world.problems.iter().find(|problem| problem.severity == Severity::Error)
-    {
+    if let Some(problem) = snapshot.world.first_error() {
         return refuse(problem.message.clone());
     }
     let mut files = vec![("manifest.json".to_owned(), manifest(snapshot))];

@@ -34,8 +34,41 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.collections.push(Collection::of::<Source>("Sources", icons::ICON_DESCRIPTION));
 }
 
-/// `root` is the project's folder, if it has one yet.
-pub fn import(
+/// Imports all the files or none. `root` is the project's folder, if it has one yet.
+pub fn import_all(
+    registry: &Registry,
+    document: &Document,
+    root: Option<&Path>,
+    files: &[PathBuf],
+    options: &Options,
+) -> Result<Imported, FileError> {
+    let (mut all, mut document) =
+        (Imported { edits: Vec::new(), report: Vec::new() }, document.clone());
+    for (index, file) in files.iter().enumerate() {
+        if let Some(twin) = files[..index]
+            .iter()
+            .find(|other| other.file_name() == file.file_name() && *other != file)
+        {
+            return Err(Fault::new(format!(
+                "it would replace {}, which has the same name; rename one",
+                twin.display()
+            ))
+            .in_file(file));
+        }
+        let Imported { edits, report } = import(registry, &document, root, file, options)?;
+        document = document.apply(&edits).map_err(|error| Fault::new(error).in_file(file))?;
+        all.edits.extend(edits);
+        all.report.extend(
+            report
+                .into_iter()
+                .enumerate()
+                .map(|(line, text)| if line == 0 { text } else { format!("  {text}") }),
+        );
+    }
+    Ok(all)
+}
+
+fn import(
     registry: &Registry,
     document: &Document,
     root: Option<&Path>,
@@ -132,7 +165,7 @@ fn import_map(
         format!("skipped: not part of a street, a building or a course ({})", grouped(unused))
     }));
     let edits = vec![
-        Edit::put("", project),
+        Edit::set("project/geo", project.geo),
         Edit::put(id.clone(), source),
         Edit::put(id, SourceFile::new(bytes)),
     ];

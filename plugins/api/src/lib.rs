@@ -21,7 +21,7 @@ pub use egui_material_icons::{MaterialIcon as Icon, icons};
 pub use limelight_viewport::Scene;
 pub use problem::{Problem, Severity};
 pub use registry::{
-    Collection, Command, Generated, Item, Panel, PanelKind, Registry, Sample, Workspace,
+    Collection, Command, Generated, Ids, Item, Panel, PanelKind, Registry, Sample, Workspace,
 };
 pub use selection::Selection;
 pub use snapshot::{Snapshot, object};

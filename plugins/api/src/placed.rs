@@ -3,20 +3,17 @@
 
 use glam::{DVec3, Vec3Swizzles};
 use limelight_derive::overrides::{Corrected, Placed};
-use limelight_document::{Edit, Id, Object};
+use limelight_derive::{Keyed, Tile};
+use limelight_document::{Edit, Object};
 use limelight_geometry::millimetres;
+use limelight_world::city::City;
 use serde_json::{Value, json};
 
-use crate::{Problem, Severity, Snapshot, World};
+use crate::widgets::{self, Row};
+use crate::{Cx, Ids, Placing, Problem, Severity, Snapshot, View, World, icons, theme};
 
-pub fn ids<T: Placed>(world: &World) -> Vec<Id> {
-    world
-        .channels
-        .get::<Corrected<T>>()
-        .into_iter()
-        .flat_map(Corrected::iter)
-        .map(|item| item.id().clone())
-        .collect()
+pub fn ids<T: Placed>(world: &World) -> Ids<'_> {
+    Box::new(world.channels.all::<Corrected<T>>().flat_map(Corrected::iter).map(T::id))
 }
 
 /// For [`crate::Generated::anchor`]. `was` gives what an orphan needs in order to look the same.
@@ -76,4 +73,99 @@ pub fn orphan_problems<T: Placed>(items: &Corrected<T>, section: &str, noun: &st
         problem.fix("Discard", vec![Edit::unset(&path)]).about(path)
     });
     problems.collect()
+}
+
+/// The tiles to export: those of the city, and any other that holds something.
+pub fn tiles<T: Placed>(snapshot: Snapshot<'_>) -> impl Iterator<Item = (&Tile, &Keyed<Vec<T>>)> {
+    let in_city = move |tile: &Tile| {
+        snapshot.channel::<Keyed<City>>().is_some_and(|city| city.tiles.binary_search(tile).is_ok())
+    };
+    let all = snapshot.channel::<Corrected<T>>().into_iter().flat_map(|items| items.tiles.iter());
+    all.filter(move |(tile, items)| !items.is_empty() || in_city(tile))
+}
+
+pub fn has_tiles<T: Placed>(snapshot: Snapshot) -> bool {
+    tiles::<T>(snapshot).next().is_some()
+}
+
+/// A line from where each selected thing was generated to where the artist put it.
+pub fn draw_moves<T: Placed>(painter: &egui::Painter, cx: &Cx, view: &View, section: &str) {
+    let Some(items) = cx.snapshot.channel::<Corrected<T>>() else { return };
+    for (id, original) in items
+        .matches
+        .originals
+        .iter()
+        .filter(|(id, _)| cx.session.selection.contains(&format!("{section}/{id}")))
+    {
+        let ends =
+            [original, items.find(id).unwrap_or(original)].map(|item| item.position().as_vec3());
+        view.line(painter, ends, egui::Stroke::new(1.0, theme::TEXT_STRONG));
+    }
+}
+
+/// The button that starts and stops adding things by clicking.
+pub fn place_button(ui: &mut egui::Ui, cx: &mut Cx, placing: Placing) {
+    let on = cx.session.placing.is_some_and(|current| current.label == placing.label);
+    if widgets::button(
+        ui,
+        icons::ICON_ADD_LOCATION,
+        placing.label,
+        "Then click in the viewport. Escape stops.",
+        on,
+    )
+    .clicked()
+    {
+        cx.session.placing = (!on).then_some(placing);
+    }
+}
+
+/// The list of a section's overrides, with a button that reverts the selected ones.
+pub fn override_list(ui: &mut egui::Ui, cx: &mut Cx, section: &str) {
+    let records: Vec<_> = cx.document().entries(section).collect();
+    widgets::header(ui, &format!("Changed by hand ({})", records.len()), |ui| {
+        let selected: Vec<_> = cx
+            .session
+            .selection
+            .within(section)
+            .into_iter()
+            .filter(|path| cx.document().get(path).is_ok())
+            .collect();
+        let button = |ui: &mut egui::Ui| {
+            widgets::icon_button(
+                ui,
+                icons::ICON_UNDO,
+                "Revert the selected ones to the rules",
+                false,
+            )
+        };
+        if ui.add_enabled_ui(!selected.is_empty(), button).inner.clicked() {
+            cx.edit("Revert to the rules", selected.into_iter().map(Edit::unset));
+        }
+    });
+    if records.is_empty() {
+        widgets::body(ui, |ui| {
+            widgets::hint(
+                ui,
+                "Drag one in the viewport, or select it and press Delete. Your changes outlast the rules.",
+            )
+        });
+    }
+    widgets::list(ui, cx, section, 200.0, records.len(), |index| {
+        let (id, record) = (records[index].0, Value::Object(records[index].1.to_object()));
+        let changes = [
+            (record["removed"] == true, "Removed"),
+            (record["locked"] == true, "Locked"),
+            (record["anchor"].is_null(), "Added"),
+            (!record["position"].is_null(), "Moved"),
+        ];
+        let detail =
+            changes.iter().find(|(applies, _)| *applies).map_or("Retuned", |(_, word)| word);
+        Row {
+            path: Some(format!("{section}/{id}")),
+            label: id.to_string(),
+            detail: detail.into(),
+            marked: true,
+            ..Row::default()
+        }
+    });
 }

@@ -1,19 +1,23 @@
 use glam::DVec3;
 use limelight_document::Edit;
 use limelight_document::storage::FileError;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Action;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     /// Results are missing or wrong, so nothing is exported.
     Error,
     /// The artist must decide something.
     Warning,
     Note,
+}
+
+impl Severity {
+    pub fn word(self) -> &'static str {
+        ["error", "warning", "note"][self as usize]
+    }
 }
 
 /// A line of the Problems panel, and of `check`.
@@ -71,7 +75,7 @@ impl Problem {
             _ => None,
         });
         json!({
-            "severity": self.severity,
+            "severity": self.severity.word(),
             "message": self.message,
             "file": self.file.as_ref().map(|error| &error.file),
             "line": self.file.as_ref().and_then(|error| error.fault.line),

@@ -94,9 +94,12 @@ impl Collection {
     }
 }
 
+/// Lazy, so that a large collection can be counted on every frame.
+pub type Ids<'a> = Box<dyn Iterator<Item = &'a Id> + 'a>;
+
 #[derive(Clone, Copy)]
 pub struct Generated {
-    pub ids: fn(&World) -> Vec<Id>,
+    pub ids: fn(&World) -> Ids<'_>,
     pub item: fn(Snapshot, &str) -> Option<Item>,
     /// Called with an override that was just edited, to fill in its hidden fields: where its item
     /// was. Returns false if there is no such item and the override cannot stand alone.
@@ -104,7 +107,7 @@ pub struct Generated {
 }
 
 impl Generated {
-    pub fn read_only(ids: fn(&World) -> Vec<Id>, item: fn(Snapshot, &str) -> Option<Item>) -> Self {
+    pub fn read_only(ids: fn(&World) -> Ids<'_>, item: fn(Snapshot, &str) -> Option<Item>) -> Self {
         Self { ids, item, anchor: |_, _, _| false }
     }
 }

@@ -5,7 +5,7 @@ use limelight_document::{Address, Document, Edit, EditError, Id, Object};
 use limelight_world::{Aabb, Camera};
 use serde_json::Value;
 
-use crate::{Drawing, Generated, Item, Registry, Scene, World};
+use crate::{Drawing, Generated, Ids, Item, Registry, Scene, World};
 
 /// A document and what is derived from it. In the window the world may be a moment behind.
 #[derive(Clone, Copy)]
@@ -29,10 +29,10 @@ impl<'a> Snapshot<'a> {
         self.registry.collection(path)?.generated
     }
 
-    pub fn ids(self, section: &str) -> Vec<Id> {
+    pub fn ids(self, section: &str) -> Ids<'a> {
         match self.generated(section) {
             Some(generated) => (generated.ids)(self.world),
-            None => self.document.entries(section).map(|(id, _)| id.clone()).collect(),
+            None => Box::new(self.document.entries(section).map(|(id, _)| id)),
         }
     }
 
@@ -64,7 +64,6 @@ impl<'a> Snapshot<'a> {
         let Some(id) = parts.get(1) else {
             return Ok(self
                 .ids(parts[0])
-                .iter()
                 .filter_map(|id| Some((id.to_string(), values(id)?)))
                 .collect());
         };
@@ -182,9 +181,18 @@ impl<'a> Snapshot<'a> {
         })
     }
 
+    /// The main camera, or else a view of everything.
+    pub fn opening_camera(self, aspect: f32) -> Camera {
+        let overview = || {
+            Camera::looking(Vec3::new(7.0, 14.0, 17.0), Vec3::ZERO)
+                .framing(self.world.bounds(), aspect)
+        };
+        self.main_camera().and_then(|id| self.camera(&id)).unwrap_or_else(overview)
+    }
+
     /// The camera called `main`, or else the first.
     pub fn main_camera(self) -> Option<Id> {
-        self.ids("cameras").into_iter().min_by_key(|id| **id != *"main")
+        self.ids("cameras").min_by_key(|id| ***id != *"main").cloned()
     }
 }
 

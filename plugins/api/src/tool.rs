@@ -2,9 +2,9 @@
 
 use egui::{Color32, Painter, Pos2, Rect, Stroke};
 use glam::{Mat4, Vec3, Vec4, vec2};
-use limelight_world::{Aabb, Camera, Ray};
+use limelight_world::{Camera, Ray};
 
-use crate::{Cx, Icon, Scene};
+use crate::{Cx, Icon, Scene, icons, theme};
 
 #[derive(Clone, Copy)]
 pub struct Tool {
@@ -46,6 +46,17 @@ pub struct Marker {
 impl Marker {
     pub fn new(path: String, position: Vec3, color: Color32, radius: f32) -> Self {
         Self { path, moves: Some("position"), position, color, radius, icon: None }
+    }
+
+    /// As a removed thing is marked, so that it can be found and restored.
+    pub fn removed(self) -> Self {
+        Self {
+            moves: None,
+            color: theme::TEXT_WEAK,
+            radius: 6.0,
+            icon: Some(icons::ICON_CLOSE),
+            ..self
+        }
     }
 }
 
@@ -90,6 +101,32 @@ impl View {
         self.rect.height() / 2.0 / self.camera.half_height_at(point)
     }
 
+    /// A square grip on a point. Returns where the pointer is while it is dragged.
+    pub fn handle(
+        &self,
+        ui: &mut egui::Ui,
+        point: Vec3,
+        label: &str,
+        color: Color32,
+    ) -> Option<Pos2> {
+        let rect = Rect::from_center_size(self.project(point)?, egui::Vec2::splat(18.0));
+        let response = ui.interact(rect, ui.scope_id().with(label), egui::Sense::DRAG);
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, label));
+        let fill =
+            if response.hovered() || response.dragged() { theme::TEXT_STRONG } else { color };
+        ui.painter().rect(
+            rect.shrink(4.5),
+            2,
+            fill,
+            Stroke::new(1.5, theme::BACKDROP),
+            egui::StrokeKind::Outside,
+        );
+        let moved = response.dragged_by(egui::PointerButton::Primary)
+            && response.drag_delta() != egui::Vec2::ZERO;
+        response.on_hover_text(label).interact_pointer_pos().filter(|_| moved)
+    }
+
     /// The part of a line that is in view.
     pub fn line(&self, painter: &Painter, ends: [Vec3; 2], stroke: Stroke) {
         let [mut a, mut b] = ends.map(|point| self.clip(point));
@@ -131,8 +168,8 @@ impl View {
         }
     }
 
-    pub fn wire_box(&self, painter: &Painter, bounds: Aabb, stroke: Stroke) {
-        let corners = bounds.corners();
+    /// The corners are in the order of [`limelight_world::Aabb::corners`].
+    pub fn wire_box(&self, painter: &Painter, corners: [Vec3; 8], stroke: Stroke) {
         for (corner, axis) in (0..8)
             .flat_map(|corner| [1, 2, 4].map(|axis| (corner, axis)))
             .filter(|(corner, axis)| corner & axis == 0)

@@ -76,6 +76,11 @@ impl World {
         self.report.pending.is_empty()
     }
 
+    /// With one, results are missing or wrong.
+    pub fn first_error(&self) -> Option<&Problem> {
+        self.problems.iter().find(|problem| problem.severity == Severity::Error)
+    }
+
     pub fn bounds(&self) -> Aabb {
         self.channels.all::<Extent>().map(|extent| extent.0).fold(Aabb::default(), Aabb::union)
     }

@@ -262,5 +262,6 @@ fn into_tiles(grid: Grid, whole: District) -> City {
         districts.into_iter().map(|(tile, district)| (tile, Keyed::new(district))).collect(),
     );
     let bounds = Bounds::of(tiles.iter().flat_map(|&tile| grid.corners(tile)));
-    City { grid, tiles, bounds, districts, whole: Keyed::new(whole) }
+    let tile_names = tiles.iter().map(|tile| tile.to_string().into()).collect();
+    City { grid, tiles, tile_names, bounds, districts, whole: Keyed::new(whole) }
 }

@@ -2,27 +2,33 @@
 
 use limelight_api::{Collection, Generated, Item, Snapshot, World, counted, icons, object};
 use limelight_derive::{Keyed, Tile};
-use limelight_document::{Id, label_of};
+use limelight_document::label_of;
 use limelight_geometry::{Bounds, lift, millimetres, rounded};
 use limelight_world::Aabb;
-use limelight_world::city::{City, Junction};
+use limelight_world::city::City;
 use serde_json::json;
 
 pub fn collections() -> [Collection; 4] {
-    let tiles = Generated::read_only(
-        |world| ids(world, |city| city.tiles.iter().map(|tile| tile.to_string().into()).collect()),
-        tile,
-    );
+    let tiles =
+        Generated::read_only(|world| Box::new(city(world).flat_map(|city| &city.tile_names)), tile);
     let roads = Generated::read_only(
-        |world| ids(world, |city| city.whole.roads.iter().map(|road| road.id.clone()).collect()),
+        |world| Box::new(city(world).flat_map(|city| &city.whole.roads).map(|road| &road.id)),
         road,
     );
     let junctions = Generated::read_only(
-        |world| ids(world, |city| city.whole.junctions.iter().map(junction_id).collect()),
+        |world| {
+            Box::new(
+                city(world).flat_map(|city| &city.whole.junctions).map(|junction| &junction.id),
+            )
+        },
         junction,
     );
     let buildings = Generated::read_only(
-        |world| ids(world, |city| city.whole.buildings.iter().map(|b| b.id.clone()).collect()),
+        |world| {
+            Box::new(
+                city(world).flat_map(|city| &city.whole.buildings).map(|building| &building.id),
+            )
+        },
         building,
     );
     [
@@ -33,8 +39,8 @@ pub fn collections() -> [Collection; 4] {
     ]
 }
 
-fn ids(world: &World, list: fn(&City) -> Vec<Id>) -> Vec<Id> {
-    world.channels.get::<Keyed<City>>().map(|city| list(city)).unwrap_or_default()
+fn city(world: &World) -> impl Iterator<Item = &Keyed<City>> {
+    world.channels.all()
 }
 
 fn block(bounds: Bounds, base_m: f64, top_m: f64) -> Aabb {
@@ -52,7 +58,7 @@ fn tile(snapshot: Snapshot, id: &str) -> Option<Item> {
             counted(district.roads.len(), "road"),
             counted(district.buildings.len(), "building")
         ),
-        bounds: block(bounds, 0.0, 0.0),
+        bounds: Aabb::flat(bounds),
     })
 }
 
@@ -69,28 +75,17 @@ fn road(snapshot: Snapshot, id: &str) -> Option<Item> {
     Some(Item {
         note: format!("{class} road, {:.0} m long", road.line.length()),
         values: object(values),
-        bounds: block(Bounds::of(points), 0.0, 0.0),
+        bounds: Aabb::flat(Bounds::of(points)),
     })
 }
 
-/// Its position in whole metres east and north.
-fn junction_id(junction: &Junction) -> Id {
-    format!("{}_{}", junction.position.x.round() as i64, -junction.position.y.round() as i64).into()
-}
-
 fn junction(snapshot: Snapshot, id: &str) -> Option<Item> {
-    let (city, (east, north)) = (snapshot.channel::<Keyed<City>>()?, id.split_once('_')?);
-    let near = Bounds::around(
-        glam::dvec2(east.parse::<i32>().ok()?.into(), -f64::from(north.parse::<i32>().ok()?)),
-        1.0,
-    );
-    let mut junctions = city
-        .grid
-        .tiles_in(near.min, near.max)
-        .filter_map(|tile| city.districts.get(&tile))
-        .flat_map(|d| &d.junctions);
-    let junction = junctions
-        .find(|junction| near.contains(junction.position) && *junction_id(junction) == *id)?;
+    let junction = snapshot
+        .channel::<Keyed<City>>()?
+        .whole
+        .junctions
+        .iter()
+        .find(|junction| *junction.id == *id)?;
     let threshold = snapshot
         .document
         .get("probe_rules/major_class")

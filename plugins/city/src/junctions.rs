@@ -137,9 +137,7 @@ fn rank(streets: &[(Road, i32)], group: &[&Node]) -> Option<Junction> {
         }
     }
     let nodes: Vec<DVec2> = group.iter().map(|node| node.position).collect();
-    crosses.then(|| Junction {
-        position: nodes.iter().sum::<DVec2>() / nodes.len() as f64,
-        nodes,
-        second_class,
-    })
+    let position = nodes.iter().sum::<DVec2>() / nodes.len() as f64;
+    let id = format!("{}_{}", position.x.round() as i64, -position.y.round() as i64).into();
+    crosses.then_some(Junction { id, position, nodes, second_class })
 }

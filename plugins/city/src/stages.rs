@@ -1,7 +1,7 @@
 use limelight_api::{Drawing, Extent, Workspace, World};
 use limelight_derive::{Grid, Keyed, Pass, Stage, TileStage};
 use limelight_document::Document;
-use limelight_geometry::{Bounds, lift};
+use limelight_geometry::Bounds;
 use limelight_world::city::{City, District, Site};
 use limelight_world::map::Maps;
 use limelight_world::{Aabb, Batch};
@@ -37,11 +37,7 @@ pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
     let maps = world.channels.get::<Maps>().cloned().unwrap_or_default();
     let city = pass.run(&CITY, &(maps, pass.grid));
     if !city.tiles.is_empty() {
-        let Bounds { min, max } = city.bounds;
-        world.channels.publish(Extent(
-            Aabb::of([min, max].map(|corner| lift(corner, 0.0).as_vec3())),
-            Workspace::Lighting,
-        ));
+        world.channels.publish(Extent(Aabb::flat(city.bounds), Workspace::Lighting));
     }
     world.channels.publish(city);
 }

@@ -97,7 +97,7 @@ fn selection(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
                 .snapshot
                 .bounds(path)
                 .into_iter()
-                .for_each(|bounds| view.wire_box(painter, bounds, stroke)),
+                .for_each(|bounds| view.wire_box(painter, bounds.corners(), stroke)),
             _ => {}
         }
     }

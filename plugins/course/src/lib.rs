@@ -1,1 +1,26 @@
+//! A golf course's outlines, read from the imported maps.
+//!
+//! It publishes the `Course` channel and draws it. It knows nothing of mowing.
 
+mod draw;
+mod generator;
+mod items;
+mod read;
+
+use limelight_api::{Registry, Sample};
+
+pub fn register(registry: &mut Registry) {
+    registry.steps.push(read::derive);
+    registry.drawing_steps.push(draw::derive);
+    registry.painters.push(draw::ground);
+    registry.map_readers.push(|maps| read::course(maps).1);
+    registry.collections.extend(items::collections());
+    registry.tools.push(items::tool());
+    registry.samples.push(Sample {
+        name: "golf",
+        title: "Nine holes",
+        summary: "Turn the mow lines of each fairway, green and tee, and export them.",
+        picture: include_bytes!("../../../assets/samples/golf.png"),
+        edits: generator::course,
+    });
+}

@@ -1,1 +1,44 @@
+//! Street lamps: placed by rules, corrected by hand.
+//!
+//! It reads the `City` channel. Rule lamps are proposed, settled, and then overridden.
 
+mod draw;
+mod items;
+mod lamp;
+mod model;
+mod obstacles;
+mod panel;
+mod place;
+mod settle;
+mod stages;
+mod tool;
+
+use limelight_api::{Collection, Command, PanelKind, Registry, Workspace, icons};
+
+pub use lamp::{Lamp, Mount, Source};
+
+pub fn register(registry: &mut Registry) {
+    registry.section::<model::LampRule>();
+    registry.section::<model::LampSettings>();
+    registry.section::<model::LampOverride>();
+    registry.starter.extend(model::starter_rules());
+    registry.steps.push(stages::derive);
+    registry.drawing_steps.push(draw::posts);
+    registry.painters.push(draw::lights);
+    registry.collections.extend([
+        Collection::of::<model::LampRule>("Lamp rules", icons::ICON_RULE),
+        items::COLLECTION,
+    ]);
+    registry.exporters.push(items::EXPORTER);
+    registry.tools.push(tool::tool());
+    registry
+        .commands
+        .push(Command { label: "Add lamp", run: |cx| cx.session.placing = Some(tool::PLACING) });
+    registry.commands.push(Command { label: "Add lamp rule", run: panel::add_rule });
+    registry.panels.push(PanelKind {
+        title: "Lamp rules",
+        workspace: Workspace::Lighting,
+        wide: false,
+        create: || Box::new(panel::LampPanel::default()),
+    });
+}

@@ -1,1 +1,31 @@
+//! Mow lines: a direction for each fairway, green and tee, which the artist can turn.
+//!
+//! It reads the `Course` channel, and draws its stripes over the course's own turf.
 
+mod direction;
+mod draw;
+mod export;
+mod items;
+mod matching;
+mod model;
+mod panel;
+mod tool;
+
+use limelight_api::{PanelKind, Registry, Workspace};
+
+pub fn register(registry: &mut Registry) {
+    registry.section::<model::MowOverride>();
+    registry.section::<model::MowSettings>();
+    registry.steps.push(matching::derive);
+    registry.drawing_steps.push(draw::derive);
+    registry.painters.push(draw::stripes);
+    registry.collections.push(items::COLLECTION);
+    registry.exporters.push(export::EXPORTER);
+    registry.tools.push(tool::tool());
+    registry.panels.push(PanelKind {
+        title: "Mow lines",
+        workspace: Workspace::Course,
+        wide: false,
+        create: || Box::new(panel::ui),
+    });
+}

@@ -1,1 +1,34 @@
+//! Reflection probes: one for each cell of each tile, corrected by hand.
+//!
+//! It reads the `City` channel. It places probes, and captures nothing.
 
+mod items;
+mod model;
+mod panel;
+mod place;
+mod probe;
+mod push;
+mod stages;
+mod tool;
+
+use limelight_api::{Command, PanelKind, Registry, Workspace};
+
+pub use probe::{Probe, Reason};
+
+pub fn register(registry: &mut Registry) {
+    registry.section::<model::ProbeRules>();
+    registry.section::<model::ProbeOverride>();
+    registry.steps.push(stages::derive);
+    registry.collections.push(items::COLLECTION);
+    registry.exporters.push(items::EXPORTER);
+    registry.tools.push(tool::tool());
+    registry
+        .commands
+        .push(Command { label: "Add probe", run: |cx| cx.session.placing = Some(tool::PLACING) });
+    registry.panels.push(PanelKind {
+        title: "Probe placement",
+        workspace: Workspace::Lighting,
+        wide: false,
+        create: || Box::new(panel::ui),
+    });
+}

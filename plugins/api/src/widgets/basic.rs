@@ -31,6 +31,17 @@ pub fn tag(painter: &Painter, at: Pos2, label: &str, color: Color32) {
     painter.galley(rect.min.round(), galley, color);
 }
 
+/// What a box selection looks like while it is dragged out.
+pub fn selection_box(painter: &Painter, rect: Rect) {
+    painter.rect(
+        rect,
+        0,
+        theme::ACCENT.gamma_multiply(0.12),
+        (1.0, theme::ACCENT),
+        egui::StrokeKind::Inside,
+    );
+}
+
 /// The band that opens a section. `buttons` are laid out from its right end.
 pub fn header(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
     let (rect, response) =

@@ -81,11 +81,11 @@ pub fn editor(ui: &mut Ui, width: f32, field: &Field, value: &Value) -> Option<V
         }
         Kind::Text => {
             let (response, text) =
-                text_box(ui, width, field, value.as_str().unwrap_or_default(), "");
+                text_box(ui, width, &field.label, value.as_str().unwrap_or_default(), "");
             (response, text.map(Value::from))
         }
         Kind::Words => {
-            let (response, text) = text_box(ui, width, field, &words().join(", "), "All");
+            let (response, text) = text_box(ui, width, &field.label, &words().join(", "), "All");
             (
                 response,
                 text.map(|text| {
@@ -168,21 +168,21 @@ fn vector(ui: &mut Ui, width: f32, field: &Field, value: &Value) -> Option<Value
 }
 
 /// Returns the text once typing ends, so that it is one edit.
-fn text_box(
+pub fn text_box(
     ui: &mut Ui,
     width: f32,
-    field: &Field,
+    label: &str,
     current: &str,
     hint: &str,
 ) -> (Response, Option<String>) {
-    let id = ui.scope_id().with(&field.name);
+    let id = ui.scope_id().with(label);
     let mut text =
         ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
     let edit = egui::TextEdit::singleline(&mut text)
         .id(id)
         .hint_text(hint)
         .align(egui::Align2::LEFT_CENTER);
-    let response = ui.add_sized([width, ROW - 2.0], edit).accessible_name(field.label.as_str());
+    let response = ui.add_sized([width, ROW - 2.0], edit).accessible_name(label);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text.clone()));
     }

@@ -8,9 +8,9 @@ mod properties;
 
 pub use basic::{
     body, button, empty_state, header, hint, icon_button, legend, primary_button, property_row,
-    tag, text, toolbar,
+    selection_box, tag, text, toolbar,
 };
 pub use dial::dial;
-pub use editor::number;
+pub use editor::{number, text_box};
 pub use list::{Row, list, list_row};
 pub use properties::{Properties, properties};

@@ -1,0 +1,166 @@
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+use glam::{UVec2, Vec3};
+use limelight_derive::Tile;
+use limelight_document::sections::Units;
+
+/// An editor for game and demo artists. With no command, it opens the window.
+#[derive(Parser)]
+#[command(name = "limelight", version, args_conflicts_with_subcommands = true)]
+pub struct Arguments {
+    /// The project to open. Without it, the start screen
+    pub dir: Option<PathBuf>,
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Make a project
+    New {
+        dir: PathBuf,
+        /// Start from a sample
+        #[arg(long)]
+        sample: Option<String>,
+    },
+    /// Import OpenStreetMap (.osm, .osm.pbf, Overpass JSON), GeoJSON or .curve files
+    Import {
+        dir: PathBuf,
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+        /// What to read a file as. Every map is shapes
+        #[arg(long = "as", value_parser = ["shapes"])]
+        kind: Option<String>,
+        /// The files' coordinate system, EPSG:n or local, in place of the one they state or imply
+        #[arg(long)]
+        crs: Option<String>,
+        /// The unit of local coordinates: m, ft, us-ft or cm
+        #[arg(long, value_parser = units)]
+        units: Option<Units>,
+    },
+    /// Print the value at a path as JSON, or with no path all that the artist decided
+    Get { dir: PathBuf, path: Option<String> },
+    /// Set a field, or a record, whose missing fields take their defaults
+    Set {
+        dir: PathBuf,
+        path: String,
+        #[arg(allow_hyphen_values = true)]
+        json: String,
+    },
+    /// Remove a record, reset a field, or clear an override
+    Unset { dir: PathBuf, path: String },
+    /// Make many edits, all or nothing: [{"set": PATH, "value": JSON}, {"unset": PATH}]
+    Apply {
+        dir: PathBuf,
+        /// A JSON file, or - for standard input
+        edits: PathBuf,
+    },
+    /// List problems, and fail if there is an error or a warning
+    Check {
+        dir: PathBuf,
+        /// Print them as JSON, with the edits that would fix them
+        #[arg(long)]
+        json: bool,
+    },
+    /// Write files for an engine
+    Export {
+        dir: PathBuf,
+        /// Without these, all that the project has
+        what: Vec<String>,
+        /// The folder to write to
+        #[arg(long)]
+        out: PathBuf,
+        /// Only these tiles, such as E1N1,E2N1
+        #[arg(long, value_delimiter = ',')]
+        tiles: Vec<Tile>,
+        /// The side of images, in pixels
+        #[arg(long, value_parser = clap::value_parser!(u32).range(1..=16384))]
+        size: Option<u32>,
+        /// Bits in a pixel of the mow image
+        #[arg(long, value_parser = ["8", "16"])]
+        bits: Option<String>,
+    },
+    /// Draw a picture. It needs a graphics adapter, but no display
+    Render(Render),
+    /// Print values as one JSON array
+    Sample {
+        dir: PathBuf,
+        #[command(subcommand)]
+        what: Sampled,
+    },
+    /// Print the JSON Schema of each section's records
+    Schema,
+}
+
+#[derive(Args)]
+pub struct Render {
+    pub dir: PathBuf,
+    /// The PNG file to write
+    #[arg(long)]
+    pub out: PathBuf,
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    pub size: UVec2,
+    /// The time, in seconds
+    #[arg(long, default_value = "0", allow_hyphen_values = true, value_parser = finite)]
+    pub time: f64,
+    /// One of the project's cameras. Without it, the main one, or else a view of everything
+    #[arg(long, value_name = "ID", conflicts_with_all = ["eye", "target"])]
+    pub camera: Option<String>,
+    /// Where to look from
+    #[arg(long, value_name = "X,Y,Z", requires = "target", allow_hyphen_values = true, value_parser = point)]
+    pub eye: Option<Vec3>,
+    /// What to look at
+    #[arg(long, value_name = "X,Y,Z", requires = "eye", allow_hyphen_values = true, value_parser = point)]
+    pub target: Option<Vec3>,
+    /// noon, sunset or night, in place of the project's sky
+    #[arg(long)]
+    pub sky: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Sampled {
+    /// A curve's value at each time, in the order given
+    #[command(group = clap::ArgGroup::new("times").args(["at", "row"]).required(true).multiple(true))]
+    Curve {
+        name: String,
+        /// A time in seconds; it may be repeated
+        #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = finite)]
+        at: Vec<f64>,
+        /// A row of the tempo grid; it may be repeated
+        #[arg(long, allow_hyphen_values = true, value_parser = finite)]
+        row: Vec<f64>,
+    },
+}
+
+fn finite(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or("expected a number, such as 2.5")
+}
+
+fn point(text: &str) -> Result<Vec3, &'static str> {
+    let parts: Option<Vec<f32>> = text
+        .split(',')
+        .map(|part| finite(part).ok().filter(|n| n.abs() < 1e7).map(|n| n as f32))
+        .collect();
+    parts
+        .and_then(|parts| <[f32; 3]>::try_from(parts).ok())
+        .map(Vec3::from)
+        .ok_or("expected three numbers, such as 0,20,-5")
+}
+
+fn size(text: &str) -> Result<UVec2, &'static str> {
+    let sides = text
+        .split_once(['x', 'X'])
+        .and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
+    sides
+        .filter(|sides| sides.min_element() > 0)
+        .ok_or("expected a width and a height, such as 1920x1080")
+}
+
+fn units(text: &str) -> Result<Units, &'static str> {
+    serde_json::from_value(text.to_lowercase().into()).map_err(|_| "expected m, ft, us-ft or cm")
+}

@@ -1,0 +1,255 @@
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::ArgMatches;
+use glam::Vec3Swizzles;
+use limelight_api::{Problem, Registry, Severity, Snapshot, World, counted, export, import};
+use limelight_derive::Engine;
+use limelight_document::sections::{SourceFile, Timeline};
+use limelight_document::storage::{Fault, MAX_FILE_BYTES, Store, failed_at, parse_json, read_file};
+use limelight_document::{Edit, Record, animate};
+use limelight_formats::image::{Pixels, encode_png};
+use limelight_viewport::Gpu;
+use limelight_world::Camera;
+use serde_json::{Value, json};
+
+use super::arguments::{Command, Render, Sampled};
+use super::project::Project;
+use super::{answer, tell};
+
+pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Result<()> {
+    let open = |dir: &Path| Project::open(registry, dir);
+    match command {
+        Command::New { dir, sample } => new(registry, &dir, sample.as_deref()),
+        Command::Import { dir, files, crs, units, kind: _ } => {
+            import(open(&dir)?, &files, &import::Options { crs, units, replaces: None })
+        }
+        Command::Get { dir, path } => {
+            get(open(&dir)?, path.as_deref().filter(|path| !path.trim_matches('/').is_empty()))
+        }
+        Command::Set { dir, path, json } => {
+            open(&dir)?.edit(&[Edit::set(&path, value_of(&json).context(path.clone())?)])
+        }
+        Command::Unset { dir, path } => open(&dir)?.edit(&[Edit::unset(path)]),
+        Command::Apply { dir, edits } => open(&dir)?
+            .edit(&read_edits(&edits)?)
+            .with_context(|| format!("nothing in {} was applied", edits.display())),
+        Command::Check { dir, json } => check(open(&dir)?, json),
+        Command::Export { dir, what, out, tiles, size, bits } => export(
+            open(&dir)?,
+            &what,
+            &export::Options { tiles, size, bits: bits.and_then(|bits| bits.parse().ok()) },
+            &out,
+        ),
+        Command::Render(arguments) => render(open(&arguments.dir)?, &arguments),
+        Command::Sample { dir, what: Sampled::Curve { name, at, row } } => {
+            let curve = matches
+                .subcommand_matches("sample")
+                .and_then(|sample| sample.subcommand_matches("curve"));
+            let places =
+                |flag| curve.and_then(|curve| curve.indices_of(flag)).into_iter().flatten();
+            let mut times: Vec<_> =
+                places("at").zip(at).map(|(place, at)| (place, at, false)).collect();
+            times.extend(places("row").zip(row).map(|(place, row)| (place, row, true)));
+            times.sort_by_key(|time| time.0);
+            sample_curve(
+                &open(&dir)?,
+                &name,
+                times.into_iter().map(|(_, time, is_row)| (time, is_row)),
+            )
+        }
+        Command::Schema => answer(format!(
+            "{:#}",
+            registry
+                .schema()
+                .sections()
+                .map(|s| (s.name, s.json_schema.clone()))
+                .collect::<Value>()
+        )),
+    }
+}
+
+fn new(registry: &Registry, dir: &Path, sample: Option<&str>) -> Result<()> {
+    let document =
+        registry.new_document(registry.samples.iter().find(|own| Some(own.name) == sample));
+    let store = Store::create(dir, &crate::editor::moved_to(&document, None, dir), None)?;
+    tell(format!("Made {}", store.root().display()));
+    Ok(())
+}
+
+fn import(mut project: Project, files: &[PathBuf], options: &import::Options) -> Result<()> {
+    project.require(|section, _| section == "sources")?;
+    let imported = import::import_all(
+        project.registry,
+        &project.document,
+        Some(project.store.root()),
+        files,
+        options,
+    )?;
+    project.store.save(&project.document.apply(&imported.edits)?)?;
+    answer(imported.report.join("\n"))
+}
+
+fn get(mut project: Project, path: Option<&str>) -> Result<()> {
+    let Some(path) = path else {
+        project.require(|_, _| true)?;
+        let sections = project
+            .registry
+            .schema()
+            .sections()
+            .filter(|section| section.name != SourceFile::SECTION);
+        let values =
+            sections.map(|section| Ok((section.name, project.document.get(section.name)?)));
+        return answer(format!("{:#}", values.collect::<Result<Value>>()?));
+    };
+    project.require_paths(&[path])?;
+    let world = project.world_for(path);
+    if let Some(problem) = world.first_error() {
+        bail!("{}", problem.message);
+    }
+    answer(layout(&project.snapshot(&world).get(path)?))
+}
+
+/// An object has a line for each of its members.
+fn layout(value: &Value) -> String {
+    let Some(object) = value.as_object().filter(|object| !object.is_empty()) else {
+        return value.to_string();
+    };
+    let lines: Vec<_> =
+        object.iter().map(|(name, value)| format!("  {}: {value}", json!(name))).collect();
+    format!("{{\n{}\n}}", lines.join(",\n"))
+}
+
+/// A bare word is taken as text, since shells eat quotes.
+fn value_of(text: &str) -> Result<Value> {
+    match parse_json(text.as_bytes()) {
+        Err(fault) if text.trim_start().starts_with(['{', '[', '"']) => {
+            bail!("the value is not JSON: {}", fault.cause)
+        }
+        parsed => Ok(parsed.unwrap_or_else(|_| text.into())),
+    }
+}
+
+fn read_edits(file: &Path) -> Result<Vec<Edit>> {
+    let mut bytes = Vec::new();
+    if file == Path::new("-") {
+        std::io::stdin().take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    } else {
+        bytes = read_file(file)?.to_vec();
+    }
+    let list: Vec<Value> = parse_json(&bytes).map_err(|fault| fault.in_file(file))?;
+    let misfit = |index: usize| {
+        Fault::new(format!(
+            r#"edit {} is neither {{"set": PATH, "value": JSON}} nor {{"unset": PATH}}"#,
+            index + 1
+        ))
+    };
+    Ok(list
+        .iter()
+        .enumerate()
+        .map(|(index, json)| Edit::from_json(json).ok_or_else(|| misfit(index).in_file(file)))
+        .collect::<Result<_, _>>()?)
+}
+
+fn check(mut project: Project, as_json: bool) -> Result<()> {
+    let mut problems: Vec<Problem> = project.store.files().broken().map(Problem::in_file).collect();
+    problems.extend(project.derive().problems);
+    problems.extend(import::original_problems(&project.document, Some(project.store.root())));
+    problems.sort_by_key(|problem| problem.severity);
+    if as_json {
+        answer(format!(
+            "{:#}",
+            json!({ "problems": problems.iter().map(Problem::to_json).collect::<Value>() })
+        ))?;
+    } else if problems.is_empty() {
+        answer("No problems.")?;
+    } else {
+        problems.iter().try_for_each(|problem| {
+            answer(format!("{}: {}", problem.severity.word(), problem.message))
+        })?;
+    }
+    let serious: Vec<_> =
+        problems.iter().filter(|problem| problem.severity < Severity::Note).collect();
+    match serious.first() {
+        Some(first) => bail!(
+            "{} to see to, beginning with: {}",
+            counted(serious.len(), "problem"),
+            first.message
+        ),
+        None => Ok(()),
+    }
+}
+
+fn export(
+    mut project: Project,
+    names: &[String],
+    options: &export::Options,
+    out: &Path,
+) -> Result<()> {
+    project.require(|section, _| section != "curves")?;
+    let world = project.derive();
+    let written = export::export(project.snapshot(&world), names, options, out)?;
+    world
+        .problems
+        .iter()
+        .for_each(|problem| tell(format!("{}: {}", problem.severity.word(), problem.message)));
+    answer(format!("Wrote {} to {}", counted(written.len(), "file"), out.display()))
+}
+
+fn render(project: Project, arguments: &Render) -> Result<()> {
+    project.require(|_, _| true)?;
+    let Render { size, out, .. } = arguments;
+    let (animated, failures) = animate::pose(&project.document, arguments.time);
+    failures.iter().for_each(|(_, error)| tell(format!("warning: a curve cannot drive {error}")));
+    let animated =
+        animated.apply(&arguments.sky.as_ref().map(|sky| Edit::set("environment/sky", sky)))?;
+    let focus = arguments.target.unwrap_or_default().xz().as_dvec2();
+    let world = World::derive_to_draw(
+        project.registry,
+        &project.document,
+        &mut Engine::default(),
+        focus,
+        None,
+    );
+    if let Some(problem) = world.first_error() {
+        bail!("{}", problem.message);
+    }
+    let snapshot = Snapshot { document: &animated, ..project.snapshot(&world) };
+    let camera = match (arguments.eye.zip(arguments.target), &arguments.camera) {
+        (Some((eye, target)), _) => Camera::looking(eye, target),
+        (None, Some(id)) => snapshot
+            .camera(id)
+            .ok_or_else(|| anyhow!("there is no camera `{id}`; `get cameras` lists them"))?,
+        (None, None) => snapshot.opening_camera(size.x as f32 / size.y as f32),
+    };
+    let pixels = Gpu::headless()?.capture(&snapshot.scene(camera), *size)?;
+    let write = || {
+        out.parent().map(std::fs::create_dir_all).transpose()?;
+        std::fs::write(out, encode_png(size.to_array(), Pixels::Rgb8(&pixels))?)
+    };
+    Ok(write().map_err(failed_at(out))?)
+}
+
+/// Each time says whether it is in rows.
+fn sample_curve(
+    project: &Project,
+    name: &str,
+    times: impl Iterator<Item = (f64, bool)>,
+) -> Result<()> {
+    let found = animate::find_curve(&project.document, name);
+    project.require(|section, file| {
+        section == "timeline" || section == "curves" && (file == name || found.is_none())
+    })?;
+    let (_, curve) =
+        found.ok_or_else(|| anyhow!("there is no curve `{name}`; `get curves` lists them"))?;
+    let (rate, rows) = (
+        animate::units_per_second(&project.document, curve),
+        project.document.settings::<Timeline>().rows_per_second(),
+    );
+    let values = times.map(|(time, is_row)| {
+        let values = curve.sample(time * if is_row { rate / rows } else { rate });
+        if curve.channels() == 1 { json!(values[0]) } else { json!(values[..curve.channels()]) }
+    });
+    answer(values.collect::<Value>())
+}

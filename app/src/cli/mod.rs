@@ -1,0 +1,54 @@
+//! The command line. Results go to standard output and messages to standard error. Exit 0 is
+//! success, 1 a problem with the data, and 2 a usage error.
+
+mod arguments;
+mod commands;
+mod project;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use clap::builder::PossibleValuesParser;
+use clap::{CommandFactory, FromArgMatches};
+
+use arguments::Arguments;
+
+pub fn main() -> ExitCode {
+    let registry = crate::registry();
+    let samples = PossibleValuesParser::new(registry.samples.iter().map(|sample| sample.name));
+    let exports =
+        PossibleValuesParser::new(registry.exporters.iter().map(|exporter| exporter.name));
+    let matches = Arguments::command()
+        .mut_subcommand("new", |new| {
+            new.mut_args(|arg| {
+                if arg.get_id() == "sample" { arg.value_parser(samples.clone()) } else { arg }
+            })
+        })
+        .mut_subcommand("export", |export| {
+            export.mut_args(|arg| {
+                if arg.get_id() == "what" { arg.value_parser(exports.clone()) } else { arg }
+            })
+        })
+        .get_matches();
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let outcome = match arguments.command {
+        Some(command) => commands::run(&registry, command, &matches),
+        None => crate::window::run(registry, arguments.dir),
+    };
+    outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
+        tell(format!("error: {error:#}"));
+        ExitCode::FAILURE
+    })
+}
+
+/// Prints a result. A reader that has stopped reading, as `head` does, is no error.
+fn answer(text: impl std::fmt::Display) -> anyhow::Result<()> {
+    match std::io::stdout().write_all(format!("{text}\n").as_bytes()) {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+fn tell(text: impl std::fmt::Display) {
+    let _ = writeln!(std::io::stderr(), "{text}");
+}

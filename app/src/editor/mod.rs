@@ -1,0 +1,178 @@
+//! An open project: its history, its folder, and the work that runs behind it. No drawing is here.
+
+mod autosaver;
+mod deriver;
+mod disk;
+mod originals;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec3Swizzles;
+use limelight_api::{Problem, Registry, Session, Severity, Snapshot, World};
+use limelight_document::sections::Timeline;
+use limelight_document::storage::{FileError, Recovery, Store};
+use limelight_document::{Conflict, Document, Edit, EditError, History, animate};
+
+use autosaver::Autosaver;
+pub use deriver::Deriver;
+use disk::Folder;
+pub use disk::moved_to;
+use originals::Originals;
+
+/// Asks the window for a frame, from any thread.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
+pub struct Editor {
+    pub registry: Arc<Registry>,
+    pub history: History,
+    pub session: Session,
+    pub deriver: Deriver,
+    /// Records that both the artist and the disk changed. The document holds the artist's.
+    pub conflicts: Vec<Conflict>,
+    /// Work that an earlier run left unsaved.
+    pub recovery: Option<Recovery>,
+    folder: Option<Folder>,
+    /// What a project with no folder began as.
+    pristine: Document,
+    /// Edits to animated fields that hold only while the playhead stays at that time.
+    previews: (f64, Vec<Edit>),
+    autosaver: Autosaver,
+    originals: Originals,
+    wake: Wake,
+}
+
+impl Editor {
+    /// A project with no folder yet. It autosaves under `home`.
+    pub fn new(registry: Arc<Registry>, document: Document, home: &Path, wake: Wake) -> Self {
+        Self {
+            history: History::new("Open", document.clone()),
+            session: Session::default(),
+            deriver: Deriver::new(registry.clone(), wake.clone()),
+            conflicts: Vec::new(),
+            recovery: None,
+            folder: None,
+            pristine: document,
+            previews: (0.0, Vec::new()),
+            autosaver: Autosaver::new(home.to_owned(), None),
+            originals: Originals::new(wake.clone()),
+            registry,
+            wake,
+        }
+    }
+
+    pub fn open(registry: Arc<Registry>, root: &Path, wake: Wake) -> Result<Self, FileError> {
+        let store = Store::open(root, registry.schema().clone())?;
+        let mut editor = Self::new(registry, store.saved().clone(), store.root(), wake);
+        editor.recovery = Recovery::find(store.root());
+        editor.folder = Some(Folder::watch(store, &editor.wake));
+        Ok(editor)
+    }
+
+    pub fn document(&self) -> &Document {
+        self.history.document()
+    }
+
+    pub fn world(&self) -> &World {
+        self.deriver.world()
+    }
+
+    pub fn snapshot(&self) -> Snapshot<'_> {
+        Snapshot { registry: &self.registry, document: self.document(), world: self.world() }
+    }
+
+    pub fn root(&self) -> Option<&Path> {
+        self.folder.as_ref().map(|folder| folder.store.root())
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        self.document()
+            != self.folder.as_ref().map_or(&self.pristine, |folder| folder.store.saved())
+    }
+
+    /// The document at the playhead.
+    pub fn animated(&self) -> Document {
+        let posed = animate::pose(self.document(), self.session.time_s).0;
+        posed.apply(&self.previews.1).unwrap_or(posed)
+    }
+
+    /// Adds edits to the open gesture, or begins one. This is the one place where they are applied.
+    pub fn edit(&mut self, label: &str, edits: Vec<Edit>) -> Result<(), EditError> {
+        let (mut document, time_s) = (self.document().clone(), self.session.time_s);
+        for edit in edits {
+            let edits = match &edit {
+                Edit::Set { path, value } if animate::binding_of(&document, path).is_some() => {
+                    document.apply([&edit])?;
+                    if !self.session.auto_key {
+                        self.previews.1.retain(|preview| preview.path() != *path);
+                        self.previews.1.push(edit);
+                        continue;
+                    }
+                    animate::key(&document, path, value, time_s)
+                }
+                _ => vec![edit],
+            };
+            document = Snapshot { document: &document, ..self.snapshot() }.apply(&edits)?;
+        }
+        if document != *self.document() {
+            self.previews.1.clear();
+        }
+        self.history.preview(label, document);
+        Ok(())
+    }
+
+    pub fn cancel_gesture(&mut self) {
+        self.previews.1.clear();
+        self.history.cancel();
+    }
+
+    pub fn play(&mut self, elapsed_s: f64) {
+        self.session.time_s =
+            (self.session.time_s + elapsed_s) % self.document().settings::<Timeline>().duration;
+    }
+
+    /// Hands the document to the background work. Call it once a frame's edits are in.
+    pub fn publish(&mut self) {
+        if self.previews.0 != self.session.time_s {
+            self.previews = (self.session.time_s, Vec::new());
+        }
+        let document = self.document().clone();
+        let camera = self
+            .session
+            .look_through
+            .as_ref()
+            .and_then(|id| self.snapshot().camera(id))
+            .unwrap_or(self.session.camera);
+        self.deriver.request(&document, camera.target.xz().as_dvec2());
+        if !self.history.in_gesture() {
+            let unsaved = self.has_unsaved_work().then_some(&document);
+            self.autosaver.keep(unsaved, self.folder.as_ref().map(|folder| &folder.store));
+            self.originals.follow(&document, self.root().map(PathBuf::from));
+        }
+    }
+
+    /// The sources whose originals have just changed, and so are due to be imported again.
+    pub fn changed_originals(&mut self) -> Vec<limelight_document::Id> {
+        self.originals.take_changed()
+    }
+
+    /// The worst come first.
+    pub fn problems(&self) -> Vec<Problem> {
+        let folder = self.folder.iter().flat_map(Folder::problems);
+        let autosave = self
+            .autosaver
+            .failure()
+            .map(|error| Problem::new(Severity::Warning, format!("Autosave is failing: {error}")));
+        let mut problems: Vec<Problem> = folder
+            .chain(autosave)
+            .chain(self.deriver.problems().iter().chain(self.originals.problems()).cloned())
+            .collect();
+        problems.sort_by_key(|problem| problem.severity);
+        problems
+    }
+
+    /// Closes on purpose, so that nothing is left to recover.
+    pub fn close(self) {
+        self.autosaver.discard();
+    }
+}

@@ -1,0 +1,97 @@
+use egui::Ui;
+use limelight_api::widgets::{self, Properties, body, icon_button, property_row};
+use limelight_api::{Action, Cx, icons};
+use limelight_document::{Edit, label_of};
+use serde_json::Value;
+
+use super::records;
+
+pub fn ui(ui: &mut Ui, cx: &mut Cx) {
+    let found =
+        cx.session.selection.active().and_then(|path| {
+            Some((cx.snapshot.registry.collection(path)?, cx.now().get(path).ok()?))
+        });
+    let Some((collection, values)) = found else {
+        widgets::empty_state(
+            ui,
+            icons::ICON_ARROW_SELECTOR_TOOL,
+            "Select something in the viewport or the Outliner to edit it.",
+            None,
+        );
+        return;
+    };
+    let paths = cx.session.selection.within(collection.section);
+    let id = paths[0].split_once('/').map(|(_, id)| id);
+    let title = match paths.len() {
+        1 => id.unwrap_or(collection.title).to_owned(),
+        count => format!("{count} {}", collection.title.to_lowercase()),
+    };
+    let is_editable = cx.document().schema().section(collection.section).is_some();
+    widgets::header(ui, &title, |ui| {
+        if records::can_delete(cx, &paths[0])
+            && icon_button(ui, icons::ICON_DELETE, "Delete (Del)", false).clicked()
+        {
+            records::delete(cx);
+        }
+        let overridden: Vec<_> = paths
+            .iter()
+            .filter(|path| collection.generated.is_some() && cx.document().get(path).is_ok())
+            .collect();
+        if !overridden.is_empty()
+            && icon_button(ui, icons::ICON_UNDO, "Revert to the rules", false).clicked()
+        {
+            cx.edit("Revert to the rules", overridden.into_iter().map(Edit::unset));
+        }
+        if let Some(id) = id.filter(|_| collection.section == "sources") {
+            cx.actions.extend(
+                icon_button(ui, icons::ICON_LINK, "Replace with another file…", false)
+                    .clicked()
+                    .then(|| Action::Relink(id.into())),
+            );
+        }
+    });
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+        body(ui, |ui| {
+            cx.snapshot.item(&paths[0]).inspect(|item| widgets::hint(ui, &item.note));
+            if let Some(id) = id.filter(|_| paths.len() == 1 && records::is_authored(cx, &paths[0]))
+            {
+                let name = property_row(
+                    ui,
+                    "Name",
+                    "Its id in paths. Bindings follow a new name.",
+                    false,
+                    |ui| {
+                        widgets::text_box(
+                            ui,
+                            ui.available_width() - limelight_api::theme::ROW,
+                            "Name",
+                            id,
+                            "",
+                        )
+                        .1
+                    },
+                );
+                name.inspect(|name| records::rename(cx, collection.section, id, name));
+            }
+            if is_editable {
+                widgets::properties(ui, cx, &paths, Properties::All)
+            } else {
+                facts(ui, &values)
+            }
+        });
+    });
+}
+
+/// The plain values of something that cannot be edited.
+fn facts(ui: &mut Ui, values: &Value) {
+    for (name, value) in values.as_object().into_iter().flatten() {
+        let text = match value {
+            Value::String(text) if !text.is_empty() => label_of(text),
+            Value::Number(number) if name == "area" => format!("{number} m²"),
+            Value::Number(number) if number.is_f64() => format!("{number} m"),
+            Value::Number(number) => number.to_string(),
+            _ => continue,
+        };
+        property_row(ui, &label_of(name), "", false, |ui| ui.horizontal(|ui| ui.label(text)));
+    }
+}

@@ -1,0 +1,108 @@
+//! Orbit, pan, zoom and fly.
+
+use egui::{Key, PointerButton, Response, Ui, Vec2};
+use glam::{Quat, Vec3};
+use limelight_api::{Cx, Tool, View};
+use limelight_world::Camera;
+
+const RADIANS_PER_POINT: f32 = 0.006;
+/// Short of straight up or down, where "right" has no meaning.
+const STEEPEST: f32 = 1.55;
+const DISTANCES_M: std::ops::RangeInclusive<f32> = 0.1..=40_000.0;
+const LOWEST_EYE_M: f32 = 0.1;
+
+/// The viewport's own camera. Moving while looking through a project's camera leaves it, from there.
+pub fn own_camera<'a>(cx: &'a mut Cx) -> &'a mut Camera {
+    cx.session.camera = Camera { lens: None, ..cx.camera() };
+    cx.session.look_through = None;
+    &mut cx.session.camera
+}
+
+pub fn toggle_plan(cx: &mut Cx) {
+    own_camera(cx).plan ^= true;
+}
+
+pub fn navigate(ui: &Ui, cx: &mut Cx, response: &Response, tools: &[Tool]) {
+    let (held, scroll, pinch, seconds) = ui.input(|input| {
+        (input.modifiers, input.smooth_scroll_delta, input.zoom_delta(), input.stable_dt.min(0.1))
+    });
+    let view = View::new(cx.camera(), response.rect);
+    let orbiting = response.dragged_by(PointerButton::Middle)
+        || held.alt && response.dragged_by(PointerButton::Primary);
+    let flying =
+        response.is_pointer_button_down_on() && ui.input(|input| input.pointer.secondary_down());
+    let step = response.drag_delta();
+    if (orbiting || flying) && view.camera.plan || orbiting && held.shift {
+        pan(own_camera(cx), &view, step);
+    } else if orbiting {
+        let camera = own_camera(cx);
+        camera.eye = camera.target - turned(camera.target - camera.eye, step);
+    } else if flying {
+        let axis = |more, less| {
+            ui.input(|input| f32::from(input.key_down(more)) - f32::from(input.key_down(less)))
+        };
+        let [right, _, forward] = view.camera.axes();
+        let way = right * axis(Key::D, Key::A)
+            + forward * axis(Key::W, Key::S)
+            + Vec3::Y * axis(Key::E, Key::Q);
+        if way != Vec3::ZERO || step != Vec2::ZERO {
+            let camera = own_camera(cx);
+            // Faster higher up, and a walk on the street.
+            let speed = (4.0 + 1.2 * camera.eye.y) * if held.shift { 4.0 } else { 1.0 };
+            let gaze = turned(camera.target - camera.eye, step * 0.6);
+            camera.eye += way * speed * seconds;
+            camera.target = camera.eye + gaze;
+            ui.ctx().request_repaint();
+        }
+    } else if let Some(pointer) =
+        response.hover_pos().filter(|_| scroll != Vec2::ZERO || pinch != 1.0)
+    {
+        // A wheel with Shift, or a trackpad sideways, pans.
+        pan(own_camera(cx), &view, Vec2::X * scroll.x);
+        let ray = view.ray(pointer);
+        let on_ground = ray.hit_plane(Vec3::ZERO, Vec3::Y).map(|point| point.distance(ray.origin));
+        let distance_m = view.camera.eye.distance(view.camera.target);
+        let reach_m = super::select::pick(cx, tools, ray)
+            .map(|(reach_m, _)| reach_m)
+            .or(on_ground)
+            .unwrap_or(distance_m);
+        let reach_m = if view.camera.plan {
+            on_ground.unwrap_or(reach_m)
+        } else {
+            reach_m.min(4.0 * distance_m)
+        };
+        zoom(
+            own_camera(cx),
+            ray.origin + ray.direction * reach_m,
+            (-scroll.y / 220.0).exp() / pinch,
+        );
+    }
+    let camera = &mut cx.session.camera;
+    camera.eye.y = camera.eye.y.max(LOWEST_EYE_M);
+}
+
+/// A line of sight, turned by a drag.
+fn turned(gaze: Vec3, step: Vec2) -> Vec3 {
+    let pitch = (gaze.normalize_or(Vec3::NEG_Z).y.clamp(-1.0, 1.0).asin()
+        - step.y * RADIANS_PER_POINT)
+        .clamp(-STEEPEST, STEEPEST);
+    let heading = Quat::from_rotation_y(-step.x * RADIANS_PER_POINT)
+        * gaze.with_y(0.0).normalize_or(Vec3::NEG_Z);
+    (heading * pitch.cos() + Vec3::Y * pitch.sin()) * gaze.length()
+}
+
+/// From above, the ground follows the pointer. From low down, the picture does.
+fn pan(camera: &mut Camera, view: &View, step: Vec2) {
+    let [right, up, forward] = camera.axes();
+    let upward = if forward.y < -0.25 { up.with_y(0.0) / (forward.y * forward.y) } else { up };
+    let shift = (upward * step.y - right * step.x) / view.scale_at(camera.target);
+    (camera.eye, camera.target) = (camera.eye + shift, camera.target + shift);
+}
+
+/// Scales the view about a point, which therefore stays under the pointer.
+fn zoom(camera: &mut Camera, about: Vec3, factor: f32) {
+    let distance_m = camera.eye.distance(camera.target).max(*DISTANCES_M.start());
+    let factor = (distance_m * factor).clamp(*DISTANCES_M.start(), *DISTANCES_M.end()) / distance_m;
+    (camera.eye, camera.target) =
+        (about.lerp(camera.eye, factor), about.lerp(camera.target, factor));
+}

@@ -1,0 +1,197 @@
+use std::collections::BTreeMap;
+
+use egui::{Color32, Stroke, Ui, Visuals};
+use egui_tiles::{
+    Behavior, ResizeState, SimplificationOptions, TabState, Tile, TileId, Tiles, Tree, UiResponse,
+};
+use limelight_api::{Cx, Panel, Problem, Registry, Workspace, theme};
+use limelight_document::History;
+
+use super::layout::Layout;
+use super::preferences::Preferences;
+use crate::panels::{history, inspector, outliner, problems};
+use crate::view::{Picture, Viewport};
+
+pub const VIEWPORT: &str = "Viewport";
+pub const OUTLINER: &str = "Outliner";
+pub const INSPECTOR: &str = "Inspector";
+pub const PROBLEMS: &str = "Problems";
+pub const HISTORY: &str = "History";
+
+type Title = &'static str;
+
+pub fn titles(registry: &Registry) -> Vec<Title> {
+    [VIEWPORT, OUTLINER, INSPECTOR, PROBLEMS, HISTORY]
+        .into_iter()
+        .chain(registry.panels.iter().map(|kind| kind.title))
+        .collect()
+}
+
+/// The panels, and each workspace's arrangement of them.
+pub struct Dock {
+    pub workspace: Workspace,
+    pub viewport: Viewport,
+    trees: [Tree<Title>; 3],
+    panels: BTreeMap<Title, Box<dyn Panel>>,
+}
+
+fn tree(registry: &Registry, workspace: Workspace, saved: Option<&Layout>) -> Tree<Title> {
+    let (name, known) = (workspace.title(), titles(registry));
+    let standard = || Layout::standard(registry, workspace).to_tree(name, &known);
+    saved
+        .and_then(|layout| layout.to_tree(name, &known))
+        .or_else(standard)
+        .unwrap_or_else(|| Tree::empty(egui::Id::unique(name)))
+}
+
+impl Dock {
+    pub fn new(registry: &Registry, preferences: &Preferences, picture: Option<Picture>) -> Self {
+        let trees = Workspace::ALL
+            .map(|workspace| tree(registry, workspace, preferences.layout(workspace).as_ref()));
+        Self {
+            workspace: Workspace::default(),
+            viewport: Viewport::new(picture),
+            trees,
+            panels: BTreeMap::new(),
+        }
+    }
+
+    /// Panels start afresh with each project.
+    pub fn renew_panels(&mut self, registry: &Registry) {
+        self.panels = registry.panels.iter().map(|kind| (kind.title, (kind.create)())).collect();
+        self.panels.insert(OUTLINER, Box::new(outliner::Outliner::default()));
+        self.panels.insert(INSPECTOR, Box::new(inspector::ui));
+    }
+
+    pub fn reset(&mut self, registry: &Registry) {
+        self.trees[self.workspace as usize] = tree(registry, self.workspace, None);
+    }
+
+    /// Brings a panel to the front, adding it beside the Inspector if this layout lacks it.
+    pub fn reveal(&mut self, title: Title) {
+        let tree = &mut self.trees[self.workspace as usize];
+        if tree.tiles.find_pane(&title).is_none() {
+            let pane = tree.tiles.insert_pane(title);
+            let home = tree
+                .tiles
+                .find_pane(&INSPECTOR)
+                .and_then(|inspector| tree.tiles.parent_of(inspector))
+                .or(tree.root);
+            match home.and_then(|home| tree.tiles.get_mut(home)) {
+                Some(Tile::Container(container)) => container.add_child(pane),
+                _ => tree.root = Some(pane),
+            }
+        }
+        tree.make_active(|_, tile| *tile == Tile::Pane(title));
+    }
+
+    /// Returns whether the layout differs from the remembered one.
+    pub fn remember(&self, preferences: &mut Preferences) -> bool {
+        let tree = &self.trees[self.workspace as usize];
+        tree.root
+            .and_then(|root| Layout::from_tile(&tree.tiles, root))
+            .is_some_and(|layout| preferences.set_layout(self.workspace, &layout))
+    }
+
+    /// Returns the history step that was clicked.
+    pub fn ui(
+        &mut self,
+        ui: &mut Ui,
+        cx: &mut Cx,
+        history: &History,
+        problems: &[Problem],
+    ) -> Option<usize> {
+        let mut panes = Panes {
+            cx,
+            viewport: &mut self.viewport,
+            panels: &mut self.panels,
+            history,
+            problems,
+            step: None,
+        };
+        self.trees[self.workspace as usize].ui(&mut panes, ui);
+        panes.step
+    }
+}
+
+struct Panes<'a, 'b> {
+    cx: &'a mut Cx<'b>,
+    viewport: &'a mut Viewport,
+    panels: &'a mut BTreeMap<Title, Box<dyn Panel>>,
+    history: &'a History,
+    problems: &'a [Problem],
+    step: Option<usize>,
+}
+
+impl Behavior<Title> for Panes<'_, '_> {
+    fn pane_ui(&mut self, ui: &mut Ui, _: TileId, title: &mut Title) -> UiResponse {
+        ui.shrink_clip_rect(ui.max_rect());
+        match *title {
+            VIEWPORT => self.viewport.ui(ui, self.cx),
+            PROBLEMS => problems::ui(ui, self.cx, self.problems),
+            HISTORY => self.step = history::ui(ui, self.history),
+            title => self.panels.get_mut(title).into_iter().for_each(|panel| panel.ui(ui, self.cx)),
+        }
+        UiResponse::None
+    }
+
+    fn tab_title_for_pane(&mut self, title: &Title) -> egui::WidgetText {
+        (*title).into()
+    }
+
+    fn on_tab_button(
+        &mut self,
+        tiles: &mut Tiles<Title>,
+        tile: TileId,
+        response: egui::Response,
+    ) -> egui::Response {
+        response.context_menu(|ui| {
+            if ui.button("Close panel").clicked() {
+                tiles.remove(tile);
+            }
+        });
+        response
+    }
+
+    fn simplification_options(&self) -> SimplificationOptions {
+        SimplificationOptions { all_panes_must_have_tabs: true, ..Default::default() }
+    }
+
+    fn tab_bar_height(&self, _: &egui::Style) -> f32 {
+        theme::ROW + 2.0
+    }
+
+    fn tab_bar_color(&self, _: &Visuals) -> Color32 {
+        theme::BACKDROP
+    }
+
+    fn tab_bg_color(&self, _: &Visuals, _: &Tiles<Title>, _: TileId, state: &TabState) -> Color32 {
+        if state.active { theme::PANEL } else { Color32::TRANSPARENT }
+    }
+
+    fn tab_outline_stroke(&self, _: &Visuals, _: &Tiles<Title>, _: TileId, _: &TabState) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_bar_hline_stroke(&self, _: &Visuals) -> Stroke {
+        Stroke::NONE
+    }
+
+    fn tab_text_color(
+        &self,
+        _: &Visuals,
+        _: &Tiles<Title>,
+        _: TileId,
+        state: &TabState,
+    ) -> Color32 {
+        if state.active { theme::TEXT_STRONG } else { theme::TEXT_WEAK }
+    }
+
+    fn resize_stroke(&self, _: &egui::Style, state: ResizeState) -> Stroke {
+        if state == ResizeState::Idle { theme::hairline() } else { Stroke::new(2.0, theme::ACCENT) }
+    }
+
+    fn min_size(&self) -> f32 {
+        4.0 * theme::ROW
+    }
+}

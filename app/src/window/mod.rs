@@ -1,0 +1,323 @@
+//! The window: it lays out the panels, and carries out what they and the commands ask.
+
+mod bars;
+mod commands;
+mod dialogs;
+mod dock;
+mod files;
+mod jobs;
+mod layout;
+mod notices;
+mod palette;
+mod picker;
+mod preferences;
+mod start;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use anyhow::{Result, anyhow, bail};
+use egui::{Key, Ui, ViewportCommand};
+use limelight_api::{Action, Cx, Extent, Registry, Snapshot, View, Workspace, theme};
+use limelight_document::sections::Project;
+use limelight_document::storage::{Recovery, Store};
+
+use crate::editor::{Editor, Wake};
+use crate::view::Picture;
+use dialogs::Dialog;
+use files::Intent;
+
+/// How the window is set up.
+pub struct Options {
+    /// The project to open.
+    pub dir: Option<PathBuf>,
+    /// Holds preferences, and autosaves of projects that have no folder.
+    pub home: PathBuf,
+}
+
+pub struct App {
+    ctx: egui::Context,
+    registry: Arc<Registry>,
+    home: PathBuf,
+    preferences: preferences::Preferences,
+    editor: Option<Editor>,
+    dock: dock::Dock,
+    start: start::StartScreen,
+    dialog: Option<Dialog>,
+    jobs: jobs::Jobs,
+    notices: notices::Notices,
+    /// The view and the workspace are chosen once there is something to show.
+    first_look: bool,
+    /// Escape has cancelled the gesture, and the button is still down.
+    cancelled: bool,
+    export_folder: Option<PathBuf>,
+    /// Where the last file was picked.
+    last_folder: Option<PathBuf>,
+    has_no_system_dialog: bool,
+    last_frame_s: f64,
+    title: String,
+}
+
+/// Opens the window, and returns when it is closed.
+pub fn run(registry: Registry, dir: Option<PathBuf>) -> Result<()> {
+    const HEADLESS: &str = "These commands work without one: new, import, get, set, unset, apply, check, export, render, sample and schema. See `limelight --help`.";
+    dir.as_ref().map(|dir| Store::open(dir, registry.schema().clone())).transpose()?;
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(all(unix, not(target_os = "macos")))
+        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    {
+        bail!("there is no display, so the editor cannot open.\n{HEADLESS}");
+    }
+    let data = directories::ProjectDirs::from("", "", "Limelight")
+        .map(|folders| folders.data_dir().to_owned());
+    let home = std::env::var_os("LIMELIGHT_HOME")
+        .map(PathBuf::from)
+        .or(data)
+        .unwrap_or_else(|| std::env::temp_dir().join("limelight"));
+
+    let mut setup = eframe::egui_wgpu::WgpuSetupCreateNew::without_display_handle();
+    setup.device_descriptor = Arc::new(limelight_viewport::device_descriptor);
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("limelight")
+        .with_inner_size([1600.0, 900.0])
+        .with_min_inner_size([900.0, 540.0]);
+    let mut native =
+        eframe::NativeOptions { viewport: viewport.with_icon(start::icon()), ..Default::default() };
+    native.wgpu_options.wgpu_setup = setup.into();
+    let create: eframe::AppCreator =
+        Box::new(|creation| Ok(Box::new(App::new(creation, registry, Options { dir, home }))));
+    eframe::run_native("Limelight", native, create)
+        .map_err(|error| anyhow!("the editor needs a display and a graphics adapter, and could not open: {error}\n{HEADLESS}"))
+}
+
+impl App {
+    pub fn new(
+        creation: &eframe::CreationContext,
+        registry: Registry,
+        Options { dir, home }: Options,
+    ) -> Self {
+        theme::install(&creation.egui_ctx);
+        let preferences = preferences::Preferences::load(&home);
+        let mut app = Self {
+            ctx: creation.egui_ctx.clone(),
+            dock: dock::Dock::new(
+                &registry,
+                &preferences,
+                creation.wgpu_render_state.clone().map(Picture::new),
+            ),
+            registry: Arc::new(registry),
+            editor: None,
+            start: start::StartScreen::default(),
+            dialog: None,
+            jobs: jobs::Jobs::default(),
+            notices: notices::Notices::default(),
+            first_look: false,
+            cancelled: false,
+            export_folder: None,
+            last_folder: None,
+            has_no_system_dialog: false,
+            last_frame_s: 0.0,
+            title: String::new(),
+            preferences,
+            home,
+        };
+        match (dir, Recovery::find(&app.home)) {
+            (Some(dir), _) => app.carry_out(Intent::Open(dir)),
+            (None, Some(recovery)) => {
+                app.carry_out(Intent::New(None));
+                app.editor
+                    .iter_mut()
+                    .zip([recovery])
+                    .for_each(|(editor, recovery)| editor.recovery = Some(recovery));
+            }
+            (None, None) => {}
+        }
+        app
+    }
+
+    pub fn editor(&self) -> Option<&Editor> {
+        self.editor.as_ref()
+    }
+
+    /// The viewport's camera and place, as last drawn.
+    pub fn view(&self) -> Option<View> {
+        self.dock.viewport.view
+    }
+
+    /// Whether all background work has finished and is on screen.
+    pub fn is_settled(&self) -> bool {
+        self.jobs.is_idle()
+            && self
+                .editor
+                .as_ref()
+                .is_none_or(|editor| editor.deriver.is_current() && !self.first_look)
+    }
+
+    fn wake(&self) -> Wake {
+        let ctx = self.ctx.clone();
+        Arc::new(move || ctx.request_repaint())
+    }
+
+    /// Gives `work` what a panel gets, and then does what it asked.
+    fn with_cx(
+        &mut self,
+        work: impl FnOnce(&mut Cx, &mut dock::Dock, &limelight_document::History),
+    ) {
+        let Some(editor) = &mut self.editor else { return };
+        let (animated, mut actions) = (editor.animated(), Vec::new());
+        let snapshot = Snapshot {
+            registry: &editor.registry,
+            document: editor.history.document(),
+            world: editor.deriver.world(),
+        };
+        let mut cx = Cx {
+            snapshot,
+            animated: &animated,
+            session: &mut editor.session,
+            actions: &mut actions,
+        };
+        work(&mut cx, &mut self.dock, &editor.history);
+        for action in actions {
+            self.ctx.request_repaint();
+            self.act(action);
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        match action {
+            Action::Edit { label, edits } => {
+                if let Some(Err(error)) = self
+                    .editor
+                    .as_mut()
+                    .filter(|_| !self.cancelled)
+                    .map(|editor| editor.edit(&label, edits))
+                {
+                    self.notices.error(error);
+                }
+            }
+            Action::Frame(bounds) => self.with_cx(|cx, dock, _| dock.viewport.frame(cx, bounds)),
+            Action::Import => self.pick(picker::Purpose::Import),
+            Action::Export => self.ask_export(),
+            Action::Reimport(id) => self.reimport(id),
+            Action::Relink(id) => self.pick(picker::Purpose::Relink(id)),
+        }
+    }
+
+    /// Takes in what happened since the last frame: on disk, in the background and on the clock.
+    fn catch_up(&mut self) {
+        let (now_s, pressed, escape) = self
+            .ctx
+            .input(|input| (input.time, input.pointer.any_down(), input.key_pressed(Key::Escape)));
+        let elapsed_s = now_s - std::mem::replace(&mut self.last_frame_s, now_s);
+        if !pressed {
+            for finish in self.jobs.finished() {
+                finish(self);
+            }
+        }
+        let Some(editor) = &mut self.editor else { return };
+        if escape && pressed {
+            editor.cancel_gesture();
+            self.cancelled = true;
+        } else if escape {
+            editor.session.placing = None;
+        }
+        if !pressed {
+            editor.reload_if_changed();
+        }
+        editor.deriver.receive();
+        if editor.session.playing {
+            editor.play(elapsed_s);
+        }
+        editor.changed_originals().into_iter().for_each(|id| self.reimport(id));
+        self.take_first_look();
+    }
+
+    fn take_first_look(&mut self) {
+        let Some(editor) = self.editor.as_mut().filter(|_| self.first_look) else { return };
+        let snapshot = editor.snapshot();
+        let largest = snapshot
+            .world
+            .channels
+            .all::<Extent>()
+            .max_by_key(|extent| (extent.0.max - extent.0.min).length() as u32);
+        if largest.is_some() || editor.deriver.is_current() {
+            let workspace = largest.map_or(self.dock.workspace, |extent| extent.1);
+            let (camera, main) =
+                (snapshot.opening_camera(self.dock.viewport.aspect()), snapshot.main_camera());
+            editor.session.camera = limelight_world::Camera { lens: None, ..camera };
+            editor.session.look_through = main.filter(|_| workspace == Workspace::Animation);
+            editor
+                .session
+                .selection
+                .extend(editor.session.look_through.iter().map(|id| format!("cameras/{id}")));
+            (self.dock.workspace, self.first_look) = (workspace, false);
+        }
+    }
+
+    /// A gesture lasts while a button is down.
+    fn end_frame(&mut self) {
+        let pressed = self.ctx.input(|input| input.pointer.any_down());
+        self.cancelled &= pressed;
+        let mut title = "Limelight".to_owned();
+        if let Some(editor) = &mut self.editor {
+            if !pressed && editor.history.in_gesture() {
+                editor.history.commit();
+                self.ctx.request_repaint();
+            }
+            if editor.session.playing {
+                self.ctx.request_repaint();
+            }
+            editor.publish();
+            title = format!(
+                "{}{} – {title}",
+                editor.document().settings::<Project>().name,
+                if editor.has_unsaved_work() { " •" } else { "" }
+            );
+        }
+        if title != self.title {
+            self.title = title.clone();
+            self.ctx.send_viewport_cmd(ViewportCommand::Title(title));
+        }
+        if !pressed && self.dock.remember(&mut self.preferences) {
+            self.preferences.save(&self.home);
+        }
+    }
+}
+
+impl eframe::App for App {
+    fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().close_requested()) {
+            if self.editor.as_ref().is_some_and(Editor::has_unsaved_work) {
+                ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            }
+            self.intend(Intent::Quit);
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+        self.catch_up();
+        let problems = self.editor.as_ref().map(Editor::problems).unwrap_or_default();
+        self.menu_bar(ui);
+        self.status_bar(ui, &problems, frame.info().cpu_usage);
+        egui::CentralPanel::no_frame().frame(egui::Frame::new().fill(theme::PANEL)).show(
+            ui,
+            |ui| {
+                if self.editor.is_none() {
+                    return self.start_screen(ui);
+                }
+                let mut step = None;
+                self.with_cx(|cx, dock, history| step = dock.ui(ui, cx, history, &problems));
+                if let Some((step, editor)) = step.zip(self.editor.as_mut()) {
+                    editor.history.go_to(step);
+                    ui.ctx().request_repaint();
+                }
+            },
+        );
+        self.dropped_files(ui);
+        if !self.dialogs() {
+            self.shortcuts();
+        }
+        self.notices.ui(ui.ctx());
+        self.end_frame();
+    }
+}

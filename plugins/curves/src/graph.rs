@@ -1,0 +1,393 @@
+//! The plot, its ruler, and what the mouse does there.
+//!
+//! `egui_plot` has no draggable points, so the bounds and the hit tests are ours.
+
+use egui::{
+    Align2, Color32, Key, Modifiers, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke, Ui,
+    Vec2,
+};
+use egui_plot::{Line, Plot, PlotPoint, PlotTransform, PlotUi};
+use limelight_api::{Cx, theme};
+use limelight_curve::Curve;
+use limelight_document::animate;
+use limelight_document::sections::{CurveFile, Timeline};
+
+use crate::editor::Active;
+use crate::keys::{self, Point, Points, tidy};
+use crate::window::Window;
+
+const RULER_HEIGHT: f32 = 20.0;
+const GRAB_RADIUS: f32 = 9.0;
+
+#[derive(Default)]
+pub struct Graph {
+    /// None frames everything.
+    window: Option<Window>,
+    check_view: bool,
+    drag: Option<Drag>,
+}
+
+enum Drag {
+    /// The curve and the selection as they began, and how far they have been moved on screen.
+    Keys(Curve, Points, Vec2),
+    Box(Pos2),
+}
+
+impl Graph {
+    pub fn frame_all(&mut self) {
+        self.window = None;
+    }
+
+    /// Frames everything if a key set from elsewhere has landed out of sight.
+    pub fn keep_in_view(&mut self) {
+        self.check_view = self.drag.is_none();
+    }
+
+    pub fn ui(&mut self, ui: &mut Ui, cx: &mut Cx, mut active: Option<&mut Active>) {
+        let document = cx.document();
+        let timeline = document.settings::<Timeline>();
+        let selected = cx.session.selection.within("curves");
+        let others = selected
+            .iter()
+            .filter_map(|path| document.record::<CurveFile>(path.split_once('/')?.1));
+        let others =
+            others.map(|CurveFile(curve)| (curve, animate::units_per_second(document, curve)));
+        let shown: Vec<(&Curve, f64)> =
+            active.iter().map(|active| (active.curve, active.rate)).chain(others).collect();
+        let at_playhead =
+            shown.first().map(|(curve, rate)| curve.sample(cx.session.time_s * rate)[0]);
+        let lost = |window: &Window| {
+            at_playhead.is_some_and(|value| !window.bounds().range_y().contains(&value))
+        };
+        if std::mem::take(&mut self.check_view) && self.window.as_ref().is_some_and(lost) {
+            self.frame_all();
+        }
+        let window = self
+            .window
+            .get_or_insert_with(|| Window::around(shown.iter().copied(), timeline.duration));
+
+        let (ruler, ruler_response) = ui.allocate_exact_size(
+            egui::vec2(ui.available_width(), RULER_HEIGHT),
+            Sense::CLICK | Sense::DRAG,
+        );
+        ui.add_space(-ui.spacing().item_spacing.y);
+        let plot = Plot::new("curves")
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .allow_axis_zoom_drag(false)
+            .allow_double_click_reset(false)
+            .show_x(false)
+            .show_y(false)
+            .show_axes([false, true])
+            .y_axis_min_width(40.0)
+            .grid_spacing(24.0..=220.0)
+            .grid_color(theme::HOVER)
+            .sense(Sense::CLICK | Sense::DRAG)
+            .show(ui, |plot| {
+                plot.set_plot_bounds(window.bounds());
+                for (index, &(curve, rate)) in shown.iter().enumerate().rev() {
+                    draw_curve(plot, window, curve, rate, index == 0);
+                }
+            });
+        let (response, transform) = (plot.response.accessible_name("Curve graph"), plot.transform);
+        window.navigate(ui, &response, *transform.frame());
+        time_ruler(ui, cx, ruler, ruler_response, &transform, &timeline);
+
+        let Some(active) = active.as_mut() else {
+            let words = "Click the key button beside any value in the Inspector to animate it.";
+            ui.painter().text(
+                transform.frame().center(),
+                Align2::CENTER_CENTER,
+                words,
+                theme::BODY,
+                theme::TEXT_WEAK,
+            );
+            return;
+        };
+        let places = places(active, &transform);
+        draw_keys(ui, active, &places, *transform.frame(), response.hover_pos());
+        self.pointer(ui, cx, active, &response, &transform, &places);
+        self.keyboard(ui, cx, active, response.contains_pointer());
+    }
+
+    fn pointer(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx,
+        active: &mut Active,
+        response: &Response,
+        transform: &PlotTransform,
+        places: &[(Point, Pos2)],
+    ) {
+        let (held, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
+        let pointer = response.interact_pointer_pos();
+        let mut step = response.drag_delta();
+        if let Some((origin, pointer)) = origin
+            .zip(pointer)
+            .filter(|_| response.drag_started_by(PointerButton::Primary) && !held.alt)
+        {
+            let grabbed = nearest(places, origin);
+            if !held.shift && grabbed.is_none_or(|point| !active.points.contains(&point)) {
+                active.points.clear();
+            }
+            active.points.extend(grabbed);
+            self.drag = Some(grabbed.map_or(Drag::Box(origin), |_| {
+                Drag::Keys(active.curve.clone(), active.points.clone(), Vec2::ZERO)
+            }));
+            step = pointer - origin;
+        }
+        let [per_x, per_y] = transform.dvalue_dpos();
+        let rows = cx.document().settings::<Timeline>().rows_per_second();
+        let rate = active.rate;
+        let snap_time = |seconds: f64| {
+            if held.command {
+                tidy((seconds * rows).round() / rows * rate, 1e-6)
+            } else {
+                tidy(seconds * rate, per_x * rate)
+            }
+        };
+        let snap_value = |value: f64| tidy(value, per_y * if held.command { 100.0 } else { 0.1 });
+        match (&mut self.drag, pointer) {
+            (Some(Drag::Keys(start, points, moved)), _) if step != Vec2::ZERO => {
+                *moved += step * if held.shift { 0.1 } else { 1.0 };
+                let shifted = keys::change(start, points, |old, new, channel| {
+                    if moved.x != 0.0 {
+                        new.time = snap_time(old.time / rate + f64::from(moved.x) * per_x);
+                    }
+                    if moved.y != 0.0 {
+                        new.values[channel] =
+                            snap_value(old.values[channel] + f64::from(moved.y) * per_y);
+                    }
+                });
+                active.put(cx, "Move keys", shifted);
+            }
+            (Some(Drag::Box(origin)), Some(pointer)) => {
+                let area = Rect::from_two_pos(*origin, pointer);
+                limelight_api::widgets::selection_box(&ui.painter_at(*transform.frame()), area);
+                active.points.extend(
+                    places
+                        .iter()
+                        .filter(|(_, at)| response.drag_stopped() && area.contains(*at))
+                        .map(|(point, _)| *point),
+                );
+            }
+            _ => {}
+        }
+        if !response.dragged()
+            && let Some(Drag::Keys(_, points, _)) = self.drag.take()
+            && ui.input(|input| input.key_pressed(Key::Escape))
+        {
+            *active.points = points;
+        }
+
+        let Some(pointer) = pointer else { return };
+        match nearest(places, pointer) {
+            Some(point) if response.secondary_clicked() => active.put(
+                cx,
+                "Remove key",
+                (keys::remove(active.curve, &[point].into()), Points::new()),
+            ),
+            Some(point) if response.clicked() && !held.shift => *active.points = [point].into(),
+            Some(point) if response.clicked() => *active.points = &*active.points ^ &[point].into(),
+            None if response.clicked() => {
+                let at = transform.value_from_position(pointer);
+                let (mut curve, time) = (active.curve.clone(), snap_time(at.x));
+                // The nearest channel goes to the pointer, and the others stay as they are.
+                let mut values = curve.sample(time);
+                let channels = if curve.keys().is_empty() {
+                    channels_wanted(cx, active)
+                } else {
+                    curve.channels()
+                };
+                let channel = (0..channels)
+                    .min_by(|&a, &b| (values[a] - at.y).abs().total_cmp(&(values[b] - at.y).abs()))
+                    .unwrap_or(0);
+                values[channel] = at.y;
+                let index = curve.insert(time, &values.map(snap_value)[..channels]);
+                active.put(cx, "Add key", (curve, [(index, channel)].into()));
+            }
+            _ => {}
+        }
+    }
+
+    /// Takes the keys that would otherwise delete or frame whole things.
+    fn keyboard(&mut self, ui: &Ui, cx: &mut Cx, active: &mut Active, hovered: bool) {
+        let pressed = |modifiers, key| {
+            !ui.ctx().text_edit_focused() && ui.input_mut(|input| input.consume_key(modifiers, key))
+        };
+        if (hovered || !active.points.is_empty())
+            && [Key::Delete, Key::Backspace].into_iter().any(|key| pressed(Modifiers::NONE, key))
+        {
+            active.put(
+                cx,
+                "Remove keys",
+                (keys::remove(active.curve, active.points), Points::new()),
+            );
+        }
+        if hovered && pressed(Modifiers::NONE, Key::F) {
+            self.frame_all();
+            ui.ctx().request_repaint();
+        }
+    }
+}
+
+/// An empty curve takes as many values as the field that it drives.
+fn channels_wanted(cx: &Cx, active: &Active) -> usize {
+    let path = crate::editor::driven(cx.document(), &active.id).next();
+    path.and_then(|path| Some(cx.document().get(path).ok()?.as_array()?.len())).unwrap_or(1)
+}
+
+fn color(curve: &Curve, channel: usize) -> Color32 {
+    if curve.channels() == 1 { theme::ACCENT } else { theme::AXES[channel] }
+}
+
+fn draw_curve(plot: &mut PlotUi, window: &Window, curve: &Curve, rate: f64, is_active: bool) {
+    let (range, steps) =
+        (window.bounds().range_x(), (plot.response().rect.width() / 2.0).max(2.0) as usize);
+    let even = (0..=steps)
+        .map(|step| range.start() + (range.end() - range.start()) * step as f64 / steps as f64);
+    // Just before each key as well as on it, so that steps and jumps are upright.
+    let corners = curve
+        .keys()
+        .iter()
+        .map(|key| key.time / rate)
+        .filter(|time| range.contains(time))
+        .take(steps);
+    let mut times: Vec<f64> =
+        even.chain(corners.flat_map(|time| [time - 1e-7, time + 1e-7])).collect();
+    times.sort_by(f64::total_cmp);
+    let samples: Vec<_> = times.into_iter().map(|time| (time, curve.sample(time * rate))).collect();
+    for channel in (0..curve.channels()).filter(|_| !curve.keys().is_empty()) {
+        let color = color(curve, channel).gamma_multiply(if is_active { 1.0 } else { 0.4 });
+        if curve.bspline && is_active {
+            let polygon: Vec<_> =
+                curve.keys().iter().map(|key| [key.time / rate, key.values[channel]]).collect();
+            plot.line(
+                Line::new("", polygon)
+                    .color(color.gamma_multiply(0.4))
+                    .width(1.0)
+                    .allow_hover(false),
+            );
+        }
+        let points: Vec<_> =
+            samples.iter().map(|(time, values)| [*time, values[channel]]).collect();
+        plot.line(Line::new("", points).color(color).width(2.0).allow_hover(false));
+    }
+}
+
+/// Where each value of each key in view is on screen.
+fn places(active: &Active, transform: &PlotTransform) -> Vec<(Point, Pos2)> {
+    let points = (0..active.curve.keys().len())
+        .flat_map(|index| (0..active.curve.channels()).map(move |channel| (index, channel)));
+    let place = |(index, channel): Point| {
+        let key = &active.curve.keys()[index];
+        (
+            (index, channel),
+            transform
+                .position_from_point(&PlotPoint::new(key.time / active.rate, key.values[channel])),
+        )
+    };
+    points
+        .map(place)
+        .filter(|(_, at)| transform.frame().expand(GRAB_RADIUS).contains(*at))
+        .collect()
+}
+
+fn nearest(places: &[(Point, Pos2)], pointer: Pos2) -> Option<Point> {
+    let near = places.iter().filter(|(_, at)| at.distance(pointer) < GRAB_RADIUS);
+    near.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)))
+        .map(|(point, _)| *point)
+}
+
+fn draw_keys(
+    ui: &Ui,
+    active: &Active,
+    places: &[(Point, Pos2)],
+    frame: Rect,
+    pointer: Option<Pos2>,
+) {
+    let (painter, hovered) =
+        (ui.painter_at(frame), pointer.and_then(|pointer| nearest(places, pointer)));
+    for (drawn, &(point, at)) in places.iter().enumerate() {
+        let (radius, color) =
+            (if hovered == Some(point) { 5.5 } else { 4.0 }, color(active.curve, point.1));
+        painter.circle(
+            at,
+            radius,
+            if active.points.contains(&point) { theme::TEXT_STRONG } else { theme::BACKDROP },
+            Stroke::new(1.5, color),
+        );
+        // For screen readers, which have no use for thousands.
+        if drawn < 200 {
+            let label = format!("Key {} value {}", point.0 + 1, point.1 + 1);
+            let node = ui.interact(
+                Rect::from_center_size(at, Vec2::splat(GRAB_RADIUS)),
+                ui.scope_id().with(point),
+                Sense::hover(),
+            );
+            node.widget_info(|| {
+                egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, &label)
+            });
+        }
+    }
+}
+
+/// The times, the end of the piece and the playhead. Dragging here scrubs.
+fn time_ruler(
+    ui: &Ui,
+    cx: &mut Cx,
+    ruler: Rect,
+    response: Response,
+    transform: &PlotTransform,
+    timeline: &Timeline,
+) {
+    response.widget_info(|| egui::WidgetInfo::slider(true, cx.session.time_s, "Time ruler"));
+    let (frame, per_point) = (*transform.frame(), transform.dvalue_dpos()[0]);
+    if let Some(pointer) =
+        response.on_hover_text("Drag to scrub. Ctrl snaps to rows.").interact_pointer_pos()
+    {
+        let (time, rows) =
+            (transform.value_from_position(pointer).x.max(0.0), timeline.rows_per_second());
+        cx.session.time_s = if ui.input(|input| input.modifiers.command) {
+            (time * rows).round() / rows
+        } else {
+            tidy(time, per_point)
+        };
+    }
+    ui.painter().rect_filled(ruler, 0, theme::HEADER);
+    let painter = ui.painter_at(frame.with_min_y(ruler.top()));
+    let x_of = |time: f64| transform.position_from_point_x(time);
+    let decade = 10_f64.powf((per_point * 56.0).log10().floor());
+    let step = [1.0, 2.0, 5.0]
+        .map(|factor| factor * decade)
+        .into_iter()
+        .find(|&step| step > per_point * 56.0)
+        .unwrap_or(10.0 * decade);
+    let first = (transform.bounds().min()[0] / step).floor();
+    for time in (0..(frame.width() / 56.0) as u32 + 2)
+        .map(|tick| tidy((first + f64::from(tick)) * step, step / 10.0))
+    {
+        painter.vline(
+            x_of(time),
+            ruler.bottom() - 6.0..=ruler.bottom(),
+            Stroke::new(1.0, theme::TEXT_WEAK),
+        );
+        painter.text(
+            egui::pos2(x_of(time) + 4.0, ruler.center().y),
+            Align2::LEFT_CENTER,
+            format!("{time} s"),
+            theme::SMALL,
+            theme::TEXT_WEAK,
+        );
+    }
+    for outside in [frame.with_max_x(x_of(0.0)), frame.with_min_x(x_of(timeline.duration))] {
+        painter.rect_filled(outside.intersect(frame), 0, Color32::from_white_alpha(5));
+    }
+    let x = x_of(cx.session.time_s);
+    painter.vline(x, ruler.center().y..=frame.bottom(), Stroke::new(1.5, theme::SKY));
+    let head = [(-6.0, 3.0), (6.0, 3.0), (6.0, 11.0), (0.0, 18.0), (-6.0, 11.0)]
+        .map(|(dx, dy)| egui::pos2(x + dx, ruler.top() + dy));
+    painter.add(Shape::convex_polygon(head.into(), theme::SKY, Stroke::NONE));
+}

@@ -1,0 +1,73 @@
+use glam::Vec3Swizzles;
+use limelight_api::{Cx, Marker, Placing, Tool, View, placed, theme};
+use limelight_derive::Keyed;
+use limelight_derive::overrides::Corrected;
+use limelight_document::{Edit, Record};
+use limelight_geometry::lift;
+use limelight_world::city::City;
+
+use crate::model::LampOverride;
+use crate::obstacles::Obstacles;
+use crate::place::facing_deg;
+use crate::{Lamp, Source};
+
+/// Lamps are marked where a metre is at least this many points, so that they do not hide the city.
+const MARKED_FROM: f32 = 0.55;
+
+/// A new lamp stands on the sidewalk, if there is one, and faces the road.
+pub const PLACING: Placing = Placing {
+    label: "Add lamp",
+    add: |snapshot, point| {
+        let city = snapshot.channel::<Keyed<City>>().cloned().unwrap_or_default();
+        let site = city.site(city.grid.tile_at(point.xz()), 30.0);
+        let obstacles = Obstacles::new(&site);
+        let (path, mut edits) = placed::add(
+            snapshot,
+            LampOverride::SECTION,
+            point.with_y(obstacles.ground_m(point.xz())),
+        );
+        edits.extend(
+            obstacles
+                .toward_road(point.xz())
+                .map(|facing| Edit::set(format!("{path}/facing_deg"), facing_deg(facing))),
+        );
+        (path, edits)
+    },
+};
+
+pub fn tool() -> Tool {
+    Tool { markers, overlay, ..Tool::named("Lamps") }
+}
+
+fn markers(cx: &Cx, view: &View) -> Vec<Marker> {
+    let Some(lamps) = cx.snapshot.channel::<Corrected<Lamp>>() else { return Vec::new() };
+    let grid = cx.snapshot.world.grid;
+    let near = lamps.tiles.iter().filter(|&(&tile, _)| {
+        view.scale_at(lift(grid.center(tile), 0.0).as_vec3()) > MARKED_FROM / 2.0
+    });
+    let marker = |lamp: &Lamp| {
+        let position = lamp.position.as_vec3();
+        let scale = view
+            .visible(position)
+            .map(|_| view.scale_at(position))
+            .filter(|&scale| scale > MARKED_FROM)?;
+        let color = if lamp.moved || lamp.source == Source::Manual {
+            theme::TEXT_STRONG
+        } else {
+            theme::YELLOW
+        };
+        Some(Marker::new(
+            format!("lamps/{}", lamp.id),
+            position,
+            color,
+            (1.0 + scale * 0.5).min(4.0),
+        ))
+    };
+    let removed = lamps.matches.removed.iter().filter_map(marker).map(Marker::removed);
+    near.flat_map(|(_, lamps)| lamps.iter()).filter_map(marker).chain(removed).collect()
+}
+
+/// Shows where each selected lamp's rule had put it.
+fn overlay(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
+    placed::draw_moves::<Lamp>(ui.painter(), cx, view, LampOverride::SECTION);
+}

@@ -1,0 +1,63 @@
+use limelight_document::{Layout, Record};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// The direction that the artist gave one piece.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct MowOverride {
+    /// From the default direction, counter-clockwise as seen from above.
+    #[schemars(title = "Offset", range(min = -90, max = 90), extend("unit" = "°"))]
+    pub offset_deg: Option<f64>,
+    #[schemars(extend("hidden" = true))]
+    pub was: Option<Was>,
+    /// Names the file that holds this record.
+    #[schemars(extend("hidden" = true))]
+    pub hole: String,
+}
+
+/// The piece as it was when it was turned, by which it is found again.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Was {
+    pub surface: String,
+    pub default_deg: f64,
+    /// The corners of its smallest bounding rectangle, as (x, z).
+    pub corners: [[f64; 2]; 4],
+}
+
+impl Record for MowOverride {
+    const SECTION: &'static str = "mow";
+    const LAYOUT: Layout = Layout::Parts("hole");
+}
+
+/// How stripes are shown and exported.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct MowSettings {
+    /// Of one pass of the mower on a fairway. Greens and tees have stripes a third as wide.
+    #[schemars(range(min = 0.1, max = 50), extend("unit" = "m", "soft_max" = 12, "live" = true))]
+    pub stripe_width: f64,
+    /// Between light and dark stripes in the viewport.
+    #[schemars(range(min = 0, max = 1), extend("live" = true))]
+    pub contrast: f64,
+    /// The side of the exported image.
+    #[schemars(title = "Image size", range(min = 16, max = 16384), extend("unit" = "px", "soft_max" = 8192))]
+    pub size: u32,
+    /// Export 16 bits a pixel rather than 8, which resolve only 1.4°.
+    #[schemars(title = "16 bits")]
+    pub sixteen_bits: bool,
+    /// How far each direction is carried past its edge, so that filtering never reads an empty pixel.
+    #[schemars(range(min = 0, max = 256), extend("unit" = "px", "soft_max" = 32))]
+    pub padding: u32,
+}
+
+impl Default for MowSettings {
+    fn default() -> Self {
+        Self { stripe_width: 4.5, contrast: 0.5, size: 2048, sixteen_bits: true, padding: 8 }
+    }
+}
+
+impl Record for MowSettings {
+    const SECTION: &'static str = "mow_settings";
+    const LAYOUT: Layout = Layout::Single;
+}
