@@ -15,24 +15,22 @@ fn defocused(pixel: vec2f, center: vec4f) -> vec3f {
     let turn = vec2f(cos(GOLDEN_ANGLE), sin(GOLDEN_ANGLE));
     let start = 2.0 * PI * fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
     var direction = vec2f(cos(start), sin(start));
-    var sum = vec4f(unsqueeze(center.rgb), 1.0) * (0.5 / frame.blur_samples);
+    var sum = vec4f(unsqueeze(center.rgb), 1.0);
     for (var i = 0.5; i < frame.blur_samples; i += 1.0) {
-        // Samples crowd the middle, where small blurs need them, and weigh as their ring's area.
-        let share = i / frame.blur_samples;
-        let radius = share * frame.largest_blur_px;
+        let radius = sqrt(i / frame.blur_samples) * frame.largest_blur_px;
         let other = textureLoad(scene, clamp(vec2i(pixel + direction * radius), vec2i(0), last), 0);
         // What is behind may not spread over a sharper thing in front.
         let blur = select(blur_px(other.a), min(blur_px(other.a), own_blur * 2.0), other.a > center.a);
         let covers = saturate(blur - radius + 0.5);
-        sum += vec4f(mix(sum.rgb / sum.a, unsqueeze(other.rgb), covers), 1.0) * share;
+        sum += vec4f(mix(sum.rgb / sum.a, unsqueeze(other.rgb), covers), 1.0);
         direction = vec2f(direction.x * turn.x - direction.y * turn.y, dot(direction, turn.yx));
     }
     return sum.rgb / sum.a;
 }
 
-// Narkowicz's fit to the ACES curve (2016).
+// Narkowicz's fit to the ACES curve (2016), with a lighter toe so that shade stays readable.
 fn tone(light: vec3f) -> vec3f {
-    return saturate(light * (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14));
+    return saturate(light * (2.51 * light + 0.055) / (light * (2.43 * light + 0.59) + 0.14));
 }
 
 fn srgb(linear: vec3f) -> vec3f {

@@ -60,8 +60,9 @@ fn squeeze(color: vec3f) -> vec3f {
     return color / (1.0 + brightest(color));
 }
 
+// It stops at a brightness that is white anyway, since more would make blur grainy.
 fn unsqueeze(color: vec3f) -> vec3f {
-    return color / max(1.0 - brightest(color), 0.02);
+    return color / max(1.0 - brightest(color), 0.15);
 }
 
 fn hash(cell: vec2f) -> f32 {

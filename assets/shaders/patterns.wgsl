@@ -40,7 +40,7 @@ fn facade(wall: Material, uv: vec2f, uv_per_pixel: vec2f, seed: f32) -> Material
     let blurred = saturate(max(uv_per_pixel.x, uv_per_pixel.y) * 1.5 - 0.5);
     let lit = mix(step(0.84, room) * (room - 0.78) * 4.5, 0.1, blurred);
     let pane = vec3f(0.035, 0.05, 0.07) * mix(0.6 + room, 1.1, blurred);
-    let glow = vec3f(0.62, 0.42, 0.2) * lit * glass * frame.night;
+    let glow = vec3f(0.42, 0.27, 0.12) * lit * glass * frame.night;
     return Material(mix(wall.albedo, pane, glass), glass * 0.85, glow, 0.0);
 }
 

@@ -122,10 +122,11 @@ fn lamplight(material: Material, position: vec3f, normal: vec3f, to_eye: vec3f) 
 
 fn skylight(material: Material, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f {
     let above = mix(frame.zenith, frame.horizon, 0.55);
-    let bounced = (above + frame.sun_lux * saturate(frame.to_sun.y) / PI) * vec3f(0.2, 0.18, 0.15);
+    let bounced = (above + frame.sun_lux * saturate(frame.to_sun.y) / PI) * vec3f(0.3, 0.25, 0.18);
     // Walls see less sky near the ground, where their neighbours hide it.
     let open = mix(mix(0.6, 1.0, saturate(position.y / 25.0)), 1.0, saturate(normal.y));
-    let ambient = mix(bounced, above, normal.y * 0.5 + 0.5) * open;
+    // At night the streets' own glow comes back from the sky and from other walls.
+    let ambient = mix(bounced, above, normal.y * 0.35 + 0.5) * open + frame.night * vec3f(0.022, 0.024, 0.034);
     var light = material.albedo * (1.0 - material.metal) * ambient;
     if material.gloss + material.metal > 0.0 {
         let mirrored = reflect(-to_eye, normal);
@@ -154,8 +155,8 @@ fn surface_fragment(surface: Surface) -> @location(0) vec4f {
     if pattern == FACADE {
         material = facade(material, surface.uv, uv_per_pixel, f32(surface.pattern_seed.y));
     } else if pattern >= PAVING {
-        let strength = select(0.1, 0.26, pattern == GRASS);
-        let broad = mottle(position.xz, select(9.0, 31.0, pattern == GRASS), pixel_m);
+        let strength = select(0.09, 0.15, pattern == GRASS);
+        let broad = mottle(position.xz * mat2x2f(0.8, 0.6, -0.6, 0.8), 11.0, pixel_m);
         material.albedo *= 1.0 + strength * (broad + 0.7 * mottle(position.zx, 1.3, pixel_m));
         if pattern == TURF {
             material.albedo *= stripe_shade(surface.stripes, across, across_per_pixel, to_eye);
@@ -170,8 +171,8 @@ fn surface_fragment(surface: Surface) -> @location(0) vec4f {
     }
     if frame.tile_size_m > 0.0 && normal.y > 0.9 && all(position.xz > frame.tiles_min) && all(position.xz < frame.tiles_max) {
         let from_line = abs(fract(position.xz / frame.tile_size_m + 0.5) - 0.5) * frame.tile_size_m / max(ground_per_pixel, vec2f(1e-5));
-        let line = saturate(1.2 - min(from_line.x, from_line.y)) * saturate(frame.tile_size_m / pixel_m / 40.0 - 0.1);
-        light = mix(light, GRID_COLOR, line * (0.75 - 0.6 * frame.night));
+        let line = saturate(1.0 - min(from_line.x, from_line.y)) * saturate(frame.tile_size_m / pixel_m / 40.0 - 0.1);
+        light = mix(light, GRID_COLOR, line * (0.6 - 0.5 * frame.night));
     }
     let haze = 1.0 - exp(-length(surface.relative) * frame.haze_per_m);
     light = mix(light, sky(vec3f(-to_eye.x, 0.0, -to_eye.z)), haze);

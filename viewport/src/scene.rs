@@ -20,7 +20,7 @@ impl Scene {
         Self {
             camera,
             sky: Sky::NOON,
-            ground_srgb: [118, 116, 108],
+            ground_srgb: [104, 103, 88],
             batches,
             lights,
             tile_grid: None,
@@ -48,12 +48,12 @@ pub struct Sky {
 impl Sky {
     pub const NOON: Self = Self {
         sun_direction_deg: 215.0,
-        sun_elevation_deg: 48.0,
+        sun_elevation_deg: 40.0,
         sun_lux: vec3(78_000.0, 72_000.0, 62_000.0),
         zenith: vec3(2_000.0, 4_200.0, 10_000.0),
-        horizon: vec3(10_500.0, 12_000.0, 14_000.0),
-        exposure: 3.8e-5,
-        haze_per_m: 5e-5,
+        horizon: vec3(11_000.0, 13_400.0, 16_600.0),
+        exposure: 3.6e-5,
+        haze_per_m: 2.5e-5,
         night: 0.0,
     };
 
@@ -71,11 +71,11 @@ impl Sky {
     /// Far brighter than a true night sky, so that unlit streets can still be made out.
     pub const NIGHT: Self = Self {
         sun_direction_deg: 215.0,
-        sun_elevation_deg: 48.0,
+        sun_elevation_deg: 40.0,
         sun_lux: Vec3::ZERO,
-        zenith: vec3(0.012, 0.022, 0.06),
-        horizon: vec3(0.1, 0.12, 0.2),
-        exposure: 0.42,
+        zenith: vec3(0.04, 0.07, 0.18),
+        horizon: vec3(0.2, 0.24, 0.4),
+        exposure: 0.2,
         haze_per_m: 3e-5,
         night: 1.0,
     };

@@ -74,7 +74,7 @@ pub fn navigate(ui: &Ui, cx: &mut Cx, response: &Response, tools: &[Tool]) {
         zoom(
             own_camera(cx),
             ray.origin + ray.direction * reach_m,
-            (-scroll.y / 220.0).exp() / pinch,
+            (-scroll.y / 300.0).exp() / pinch,
         );
     }
     let camera = &mut cx.session.camera;

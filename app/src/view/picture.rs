@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use eframe::egui_wgpu::RenderState;
+use egui::emath::GuiRounding;
 use egui::{Color32, Rect, TextureId, Ui, pos2};
 use glam::UVec2;
 use limelight_viewport::{Gpu, Quality, Renderer, Scene};
@@ -29,6 +30,8 @@ impl Picture {
     }
 
     pub fn show(&mut self, ui: &Ui, rect: Rect, scene: Scene) {
+        // Off the pixel grid, the picture would be blurred by resampling.
+        let rect = rect.round_to_pixels(ui.pixels_per_point());
         let pixels = rect.size() * ui.pixels_per_point();
         let size = glam::vec2(pixels.x, pixels.y).round().as_uvec2();
         let (now_s, dragging) =

@@ -42,7 +42,7 @@ impl Pointer {
     pub fn ui(&mut self, ui: &Ui, cx: &mut Cx, view: &View, response: &Response, tools: &[Tool]) {
         let markers = tools.iter().flat_map(|tool| (tool.markers)(cx, view));
         let markers: Vec<(Pos2, Marker)> =
-            markers.filter_map(|marker| Some((view.visible(marker.position)?, marker))).collect();
+            markers.filter_map(|marker| placed(cx, view, tools, marker)).collect();
         let marker_at = |at: Pos2| {
             let near = markers
                 .iter()
@@ -202,6 +202,27 @@ impl Move {
     }
 }
 
+/// Where a marker is on screen, faded if something stands before it. None if it cannot be seen.
+fn placed(cx: &Cx, view: &View, tools: &[Tool], marker: Marker) -> Option<(Pos2, Marker)> {
+    let at = view.visible(marker.position)?;
+    if marker.radius == 0.0
+        || cx.session.selection.contains(&marker.path)
+        || !tools.iter().any(|tool| (tool.hides)(cx, view, marker.position))
+    {
+        return Some((at, marker));
+    }
+    marker.shows_through.then(|| {
+        (
+            at,
+            Marker {
+                color: marker.color.gamma_multiply(0.55),
+                radius: marker.radius * 0.7,
+                ..marker
+            },
+        )
+    })
+}
+
 fn draw_markers(ui: &Ui, cx: &Cx, markers: &[(Pos2, Marker)], hovered: Option<&Marker>) {
     let painter = ui.painter();
     for (at, marker) in markers.iter().filter(|(_, marker)| marker.radius > 0.0) {
@@ -221,7 +242,10 @@ fn draw_markers(ui: &Ui, cx: &Cx, markers: &[(Pos2, Marker)], hovered: Option<&M
                 *at,
                 radius,
                 marker.color,
-                Stroke::new((radius / 4.0).min(1.2), theme::BACKDROP),
+                Stroke::new(
+                    (radius / 4.0).min(1.2),
+                    egui::Color32::from_black_alpha(marker.color.a()),
+                ),
             );
         }
         if cx.session.selection.contains(&marker.path) {

@@ -79,8 +79,9 @@ impl App {
                 app.intend(Intent::New(Some(index)))
             });
         }
-        for dir in self.preferences.recent.iter().take(5).cloned() {
+        for dir in self.preferences.recent.iter().take(5) {
             let name = dir.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let dir = dir.clone();
             table.add(format!("Open recent: {name}"), None, move |app| {
                 app.intend(Intent::Open(dir.clone()))
             });

@@ -101,8 +101,10 @@ impl Curve {
         let (at_zero, at_one) = (response(0.0), response(1.0));
         for (channel, &value) in wanted.iter().enumerate() {
             let weight = at_one[channel] - at_zero[channel];
+            // To six places, since people read the file.
+            let solved = ((value - at_zero[channel]) / weight * 1e6).round() / 1e6;
             self.keys[index].values[channel] =
-                if weight > 1e-6 { (value - at_zero[channel]) / weight } else { value };
+                if self.bspline && weight > 1e-6 { solved } else { value };
         }
     }
 

@@ -136,10 +136,8 @@ impl MapFile {
         }
         let stated =
             self.bounds.map(|bounds| Bounds::of(bounds.corners().into_iter().filter_map(to_world)));
-        let extent = stated
-            .filter(|b| b.size().min_element() > 0.0)
-            .map(|b| b.grown(0.01))
-            .unwrap_or_else(|| extent_of(&features, self.is_extract));
+        let extent =
+            extent_of(&features, stated.filter(|b| b.size().min_element() > 0.0), self.is_extract);
         let extent = Bounds {
             min: extent.min.max(DVec2::splat(-MAX_DISTANCE_M)),
             max: extent.max.min(DVec2::splat(MAX_DISTANCE_M)),
@@ -206,7 +204,7 @@ fn geometry_of(
     }
 }
 
-fn extent_of(features: &[Feature], is_extract: bool) -> Bounds {
+fn extent_of(features: &[Feature], stated: Option<Bounds>, is_extract: bool) -> Bounds {
     let bounds = |feature: &Feature| match &feature.geometry {
         Geometry::Points(points) => Bounds::of(points.iter().copied()),
         Geometry::Lines(lines) => Bounds::of(lines.iter().flat_map(|line| line.points()).copied()),
@@ -216,13 +214,18 @@ fn extent_of(features: &[Feature], is_extract: bool) -> Bounds {
     };
     let buildings: Vec<Bounds> =
         features.iter().filter(|f| f.tags.has("building")).map(bounds).collect();
-    if is_extract && buildings.len() >= BUILDINGS_FOR_AN_EXTENT {
-        let core = bulk(buildings.iter().map(|bounds| bounds.center()).collect());
+    let from_buildings = || bulk(buildings.iter().map(|bounds| bounds.center()).collect());
+    if let Some(core) =
+        stated.or((is_extract && buildings.len() >= BUILDINGS_FOR_AN_EXTENT).then(from_buildings))
+    {
+        // Extracts are cut loosely: buildings just outside are part of the place, with their streets.
         let reach = core.grown(core.size().max_element() / 4.0);
         let near = buildings
-            .into_iter()
+            .iter()
             .filter(|bounds| reach.contains(bounds.min) && reach.contains(bounds.max));
-        return near.fold(core, Bounds::union).grown(STREET_MARGIN_M);
+        return near
+            .map(|bounds| bounds.grown(STREET_MARGIN_M))
+            .fold(core.grown(0.01), Bounds::union);
     }
     let core = bulk(features.iter().map(|feature| bounds(feature).center()).collect());
     core.grown(core.size().max_element().max(STRAY_M))

@@ -31,12 +31,12 @@ impl Surface {
 
     pub fn finish(self) -> Finish {
         let (color, pattern) = match self {
-            Self::Wood => ([58, 80, 42], Pattern::Grass),
-            Self::Rough => ([72, 108, 46], Pattern::Grass),
-            Self::Fairway => ([100, 148, 58], Pattern::Turf),
-            Self::Tee => ([108, 162, 74], Pattern::Turf),
-            Self::Green => ([122, 178, 80], Pattern::Turf),
-            Self::Water => ([38, 78, 98], Pattern::Water),
+            Self::Wood => ([66, 82, 52], Pattern::Grass),
+            Self::Rough => ([80, 108, 60], Pattern::Grass),
+            Self::Fairway => ([102, 138, 72], Pattern::Turf),
+            Self::Tee => ([110, 150, 86], Pattern::Turf),
+            Self::Green => ([124, 166, 94], Pattern::Turf),
+            Self::Water => ([40, 70, 80], Pattern::Water),
             Self::Path => ([168, 162, 148], Pattern::Paving),
             Self::Bunker => ([226, 210, 166], Pattern::Paving),
         };

@@ -184,8 +184,13 @@ impl<'a> Snapshot<'a> {
     /// The main camera, or else a view of everything.
     pub fn opening_camera(self, aspect: f32) -> Camera {
         let overview = || {
-            Camera::looking(Vec3::new(7.0, 14.0, 17.0), Vec3::ZERO)
-                .framing(self.world.bounds(), aspect)
+            // The corners of a world's bounds are mostly empty.
+            let all = self.world.bounds();
+            if all.is_empty() {
+                return Camera::looking(Vec3::new(0.0, 5.0, 16.0), Vec3::Y);
+            }
+            let core = Aabb::of([all.min, all.max].map(|corner| all.center().lerp(corner, 0.8)));
+            Camera::looking(Vec3::new(4.0, 17.0, 17.0), Vec3::ZERO).framing(core, aspect)
         };
         self.main_camera().and_then(|id| self.camera(&id)).unwrap_or_else(overview)
     }

@@ -14,6 +14,8 @@ pub struct Tool {
     pub markers: fn(&Cx, &View) -> Vec<Marker>,
     /// The path of the thing that a ray meets, and how far along the ray.
     pub pick: fn(&Cx, Ray) -> Option<(f32, String)>,
+    /// Whether its things hide a point from the camera.
+    pub hides: fn(&Cx, &View, Vec3) -> bool,
     /// Lines, labels and handles.
     pub overlay: fn(&mut egui::Ui, &mut Cx, &View),
     /// Guides that belong in the picture itself, in the window only.
@@ -26,6 +28,7 @@ impl Tool {
             name,
             markers: |_, _| Vec::new(),
             pick: |_, _| None,
+            hides: |_, _, _| false,
             overlay: |_, _, _| {},
             paint: |_, _| {},
         }
@@ -41,11 +44,21 @@ pub struct Marker {
     pub color: Color32,
     pub radius: f32,
     pub icon: Option<Icon>,
+    /// Behind something, it is drawn faintly rather than not at all.
+    pub shows_through: bool,
 }
 
 impl Marker {
     pub fn new(path: String, position: Vec3, color: Color32, radius: f32) -> Self {
-        Self { path, moves: Some("position"), position, color, radius, icon: None }
+        Self {
+            path,
+            moves: Some("position"),
+            position,
+            color,
+            radius,
+            icon: None,
+            shows_through: true,
+        }
     }
 
     /// As a removed thing is marked, so that it can be found and restored.

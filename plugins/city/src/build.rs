@@ -16,6 +16,7 @@ use crate::{classify, junctions, kerbs};
 const OVERHANG_M: f64 = 100.0;
 /// A "building" or plaza longer than this is a mistake, and would make thousands of tiles.
 const LARGEST_M: f64 = 5000.0;
+const SEA_REACH_M: f64 = 60_000.0;
 /// Lower than this, a building stands on the street.
 const HEADROOM_M: f64 = 2.5;
 
@@ -148,7 +149,11 @@ impl<'a> Sorted<'a> {
             Geometry::Areas(polygons) => {
                 let cover =
                     classify::cover(tags).filter(|&cover| !in_course || cover != Cover::Park)?;
-                let inside = clip(polygons, extent);
+                // The sea makes no tiles, so it may run on to the horizon.
+                let inside = clip(
+                    polygons,
+                    if cover == Cover::Water { extent.grown(SEA_REACH_M) } else { extent },
+                );
                 if cover == Cover::Plaza && is_huge(&inside) {
                     return Some(Err("skipped: building or plaza over 5 km long"));
                 }

@@ -46,7 +46,7 @@ pub fn manhattan() -> Vec<Edit> {
     // The width is the one that gives 726 tiles.
     let island = Island {
         name: "manhattan.geojson",
-        radii: dvec2(1130.0, 2950.0),
+        radii: dvec2(1096.5, 2950.0),
         park: [[-2, -26], [2, -8]],
         plaza: [0, 4],
         downtowns,

@@ -20,9 +20,9 @@ pub fn cover(whole: &District) -> Vec<Batch> {
     let mut mesh = Mesh::default();
     for area in &whole.areas {
         let finish = match area.cover {
-            Cover::Park => Finish::new([88, 120, 60]).pattern(Pattern::Grass).layer(Layer::COVER),
+            Cover::Park => Finish::new([88, 112, 68]).pattern(Pattern::Grass).layer(Layer::COVER),
             Cover::Water => {
-                Finish::new([38, 78, 98]).pattern(Pattern::Water).layer(Layer::COVER.above(1))
+                Finish::new([40, 70, 80]).pattern(Pattern::Water).layer(Layer::COVER.above(1))
             }
             Cover::Plaza => continue,
         };
@@ -59,7 +59,7 @@ pub fn streets(site: &Site) -> Vec<Batch> {
 
     let (mut ground, mut detail) = (Mesh::default(), Mesh::default());
     for polygon in in_tile(&boolean::difference(&raised, &asphalt)) {
-        ground.level(&polygon, KERB_HEIGHT_M, true, paving([160, 156, 148], 3));
+        ground.level(&polygon, KERB_HEIGHT_M, true, paving([148, 144, 136], 3));
         for edge in polygon.edges().filter(|edge| tile.grown(-0.01).contains(edge.at(0.5))) {
             detail.wall(edge, [0.0, KERB_HEIGHT_M], [Vec2::ZERO; 2], Finish::new([176, 174, 168]));
         }

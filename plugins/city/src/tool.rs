@@ -2,18 +2,20 @@ use egui::Stroke;
 use glam::Vec3Swizzles;
 use limelight_api::{Cx, Tool, View, theme, widgets};
 use limelight_derive::Keyed;
-use limelight_geometry::{Segment, lift};
+use limelight_geometry::{Bounds, Segment, lift};
 use limelight_world::Ray;
 use limelight_world::city::{Building, City, Role};
 
 /// Tiles are named once they are this many points across on screen.
-const NAMED_FROM: f32 = 64.0;
+const NAMED_FROM: f32 = 76.0;
+/// Only buildings this near a marker are asked whether they hide it, which keeps that quick.
+const HIDING_REACH_M: f32 = 160.0;
 const PICK_REACH_M: f32 = 20_000.0;
 
 pub fn tools() -> [Tool; 2] {
     [
         Tool { overlay: tile_names, paint: tile_grid, ..Tool::named("Tile grid") },
-        Tool { pick, overlay: selection, ..Tool::named("Roads and buildings") },
+        Tool { pick, hides, overlay: selection, ..Tool::named("Roads and buildings") },
     ]
 }
 
@@ -59,6 +61,26 @@ fn pick(cx: &Cx, ray: Ray) -> Option<(f32, String)> {
             .find(|stretch| stretch.segment.distance(point) < stretch.half_width_m)?;
         Some((ground.distance(ray.origin), format!("roads/{}", stretch.road.id)))
     })
+}
+
+fn hides(cx: &Cx, view: &View, point: glam::Vec3) -> bool {
+    let Some(city) = cx.snapshot.channel::<Keyed<City>>().filter(|_| !view.camera.plan) else {
+        return false;
+    };
+    let ray = Ray {
+        origin: point + glam::Vec3::Y,
+        direction: (view.camera.eye - point).normalize_or_zero(),
+    };
+    let length_m = view.camera.eye.distance(point).min(HIDING_REACH_M);
+    let reach =
+        Bounds::of([0.0, length_m].map(|along| (point + ray.direction * along).xz().as_dvec2()));
+    let near = city
+        .grid
+        .tiles_in(reach.min, reach.max)
+        .filter_map(|tile| city.districts.get(&tile))
+        .flat_map(|district| &district.buildings);
+    near.filter(|building| building.footprint.bounds().touches(reach))
+        .any(|building| hit(building, ray).is_some_and(|along| along < length_m))
 }
 
 fn hit(building: &Building, ray: Ray) -> Option<f32> {

@@ -25,7 +25,7 @@ pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
 
 pub fn ground(snapshot: Snapshot, scene: &mut Scene) {
     if snapshot.channel::<Keyed<Course>>().is_some_and(|course| !course.outlines.is_empty()) {
-        scene.ground_srgb = [80, 104, 52];
+        scene.ground_srgb = [76, 92, 58];
     }
 }
 
@@ -62,14 +62,14 @@ fn tree_meshes() -> [Keyed<Mesh>; 2] {
         (vec3(0.17, 0.5, 0.08), 0.24),
         (vec3(-0.15, 0.53, -0.1), 0.25),
     ] {
-        broadleaf.ellipsoid(center, vec2(radius * 1.1, radius), 8, Finish::new([72, 106, 46]));
+        broadleaf.ellipsoid(center, vec2(radius * 1.1, radius), 8, Finish::new([78, 104, 56]));
     }
     for (base, radius) in [(0.15, 0.26), (0.38, 0.2), (0.6, 0.13)] {
         conifer.lathe(
             Vec3::Y * base,
             &[vec2(0.0, 0.05), vec2(radius, 0.0), vec2(radius, 0.0), vec2(0.0, 0.42)],
             7,
-            Finish::new([48, 84, 52]),
+            Finish::new([56, 84, 60]),
         );
     }
     [broadleaf, conifer].map(Keyed::new)

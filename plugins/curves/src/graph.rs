@@ -6,7 +6,7 @@ use egui::{
     Align2, Color32, Key, Modifiers, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke, Ui,
     Vec2,
 };
-use egui_plot::{Line, Plot, PlotPoint, PlotTransform, PlotUi};
+use egui_plot::{GridMark, Line, Plot, PlotPoint, PlotTransform, PlotUi};
 use limelight_api::{Cx, theme};
 use limelight_curve::Curve;
 use limelight_document::animate;
@@ -18,6 +18,11 @@ use crate::window::Window;
 
 const RULER_HEIGHT: f32 = 20.0;
 const GRAB_RADIUS: f32 = 9.0;
+/// The least room between grid lines, in points.
+const TIME_LABEL_GAP: f64 = 56.0;
+const VALUE_LABEL_GAP: f64 = 30.0;
+/// The plot states its scale as the step that is this many points.
+const FINEST_GRID: f32 = 4.0;
 
 #[derive(Default)]
 pub struct Graph {
@@ -54,8 +59,12 @@ impl Graph {
             others.map(|CurveFile(curve)| (curve, animate::units_per_second(document, curve)));
         let shown: Vec<(&Curve, f64)> =
             active.iter().map(|active| (active.curve, active.rate)).chain(others).collect();
-        let at_playhead =
-            shown.first().map(|(curve, rate)| curve.sample(cx.session.time_s * rate)[0]);
+        let at_playhead = shown.first().map(|(curve, rate)| {
+            let time = cx.session.time_s * rate;
+            curve
+                .key_at(time)
+                .map_or_else(|| curve.sample(time), |index| curve.keys()[index].values)[0]
+        });
         let lost = |window: &Window| {
             at_playhead.is_some_and(|value| !window.bounds().range_y().contains(&value))
         };
@@ -82,7 +91,13 @@ impl Graph {
             .show_y(false)
             .show_axes([false, true])
             .y_axis_min_width(40.0)
-            .grid_spacing(24.0..=220.0)
+            .grid_spacing(FINEST_GRID..=60.0)
+            .x_grid_spacer(|input| {
+                marks(input.bounds, input.base_step_size / f64::from(FINEST_GRID) * TIME_LABEL_GAP)
+            })
+            .y_grid_spacer(|input| {
+                marks(input.bounds, input.base_step_size / f64::from(FINEST_GRID) * VALUE_LABEL_GAP)
+            })
             .grid_color(theme::HOVER)
             .sense(Sense::CLICK | Sense::DRAG)
             .show(ui, |plot| {
@@ -359,15 +374,9 @@ fn time_ruler(
     ui.painter().rect_filled(ruler, 0, theme::HEADER);
     let painter = ui.painter_at(frame.with_min_y(ruler.top()));
     let x_of = |time: f64| transform.position_from_point_x(time);
-    let decade = 10_f64.powf((per_point * 56.0).log10().floor());
-    let step = [1.0, 2.0, 5.0]
-        .map(|factor| factor * decade)
-        .into_iter()
-        .find(|&step| step > per_point * 56.0)
-        .unwrap_or(10.0 * decade);
-    let first = (transform.bounds().min()[0] / step).floor();
-    for time in (0..(frame.width() / 56.0) as u32 + 2)
-        .map(|tick| tidy((first + f64::from(tick)) * step, step / 10.0))
+    let range = transform.bounds().range_x();
+    for GridMark { value: time, .. } in
+        marks((*range.start(), *range.end()), per_point * TIME_LABEL_GAP)
     {
         painter.vline(
             x_of(time),
@@ -375,7 +384,7 @@ fn time_ruler(
             Stroke::new(1.0, theme::TEXT_WEAK),
         );
         painter.text(
-            egui::pos2(x_of(time) + 4.0, ruler.center().y),
+            egui::pos2(x_of(time) + 8.0, ruler.center().y),
             Align2::LEFT_CENTER,
             format!("{time} s"),
             theme::SMALL,
@@ -390,4 +399,19 @@ fn time_ruler(
     let head = [(-6.0, 3.0), (6.0, 3.0), (6.0, 11.0), (0.0, 18.0), (-6.0, 11.0)]
         .map(|(dx, dy)| egui::pos2(x + dx, ruler.top() + dy));
     painter.add(Shape::convex_polygon(head.into(), theme::SKY, Stroke::NONE));
+}
+
+/// Multiples of the first step of 1, 2 or 5 times a power of ten that is large enough.
+fn marks((from, to): (f64, f64), least_step: f64) -> Vec<GridMark> {
+    let decade = 10_f64.powf(least_step.abs().log10().floor());
+    let step_size = [1.0, 2.0, 5.0]
+        .map(|factor| factor * decade)
+        .into_iter()
+        .find(|&step| step >= least_step.abs())
+        .unwrap_or(10.0 * decade);
+    let steps = (from / step_size).ceil() as i64..=(to / step_size).floor() as i64;
+    steps
+        .take(200)
+        .map(|step| GridMark { value: tidy(step as f64 * step_size, step_size / 10.0), step_size })
+        .collect()
 }

@@ -12,7 +12,7 @@ use crate::place::facing_deg;
 use crate::{Lamp, Source};
 
 /// Lamps are marked where a metre is at least this many points, so that they do not hide the city.
-const MARKED_FROM: f32 = 0.55;
+const MARKED_FROM: f32 = 0.9;
 
 /// A new lamp stands on the sidewalk, if there is one, and faces the road.
 pub const PLACING: Placing = Placing {
@@ -56,12 +56,13 @@ fn markers(cx: &Cx, view: &View) -> Vec<Marker> {
         } else {
             theme::YELLOW
         };
-        Some(Marker::new(
+        let marker = Marker::new(
             format!("lamps/{}", lamp.id),
             position,
             color,
-            (1.0 + scale * 0.5).min(4.0),
-        ))
+            (1.2 + scale * 0.5).min(4.0),
+        );
+        Some(Marker { shows_through: false, ..marker })
     };
     let removed = lamps.matches.removed.iter().filter_map(marker).map(Marker::removed);
     near.flat_map(|(_, lamps)| lamps.iter()).filter_map(marker).chain(removed).collect()

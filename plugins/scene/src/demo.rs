@@ -27,7 +27,7 @@ pub fn edits() -> Vec<Edit> {
     let mut edits = vec![
         Edit::put(
             "",
-            Environment { sky: TimeOfDay::Night, exposure: 0.4, ..Environment::default() },
+            Environment { sky: TimeOfDay::Night, exposure: 0.8, ..Environment::default() },
         ),
         Edit::put("main", camera),
     ];
@@ -93,7 +93,7 @@ pub fn edits() -> Vec<Edit> {
             let color = if bay % 3 == 2 { [1.0, 0.16, 0.3] } else { [1.0, 0.5, 0.17] };
             let lantern = Light {
                 position: [x * 0.68, 2.9, z - 1.0],
-                candela: 20.0,
+                candela: 24.0,
                 color,
                 bulb: 0.09,
                 ..Light::default()
