@@ -1,0 +1,222 @@
+use std::path::{Path, PathBuf};
+
+use egui::{Key, Modifiers, PointerButton, vec2};
+use egui_kittest::kittest::Queryable;
+use glam::{Vec3, dvec2, vec3};
+use serde_json::json;
+
+use crate::harness::Window;
+use crate::support::*;
+
+/// One tile with a crossroads, seen from above.
+fn crossroads() -> Window {
+    let folder = Folder::new();
+    let map = Map::default()
+        .road("primary", &[(2.0, 40.0), (126.0, 40.0)])
+        .road("residential", &[(40.0, 2.0), (40.0, 126.0)]);
+    folder.write("map.geojson", map.bytes());
+    folder.run("new p");
+    folder.run("import p map.geojson --crs local");
+    let mut window = Window::open(folder, false);
+    window.press(Modifiers::NONE, Key::T);
+    window
+}
+
+#[test]
+fn a_probe_is_dragged_resized_and_locked() {
+    let mut window = crossroads();
+    let (probe, start, end) = (
+        "probes/E1S1-1.1of2",
+        window.on_screen(vec3(40.0, 2.0, 40.0)),
+        window.on_screen(vec3(20.0, 2.0, 25.0)),
+    );
+    let moved = window.check_drag(start, end, probe);
+    assert!(place(&moved).distance(dvec2(20.0, 25.0)) < 0.01 && moved["position"][1] == 2.0);
+
+    // The gizmo's red arrow moves along x only.
+    let along = window.check_drag(end + vec2(45.0, 0.0), end + vec2(85.0, 40.0), probe);
+    assert!(place(&along).x > 24.0 && place(&along).y == place(&moved).y);
+    let resized = window.check_drag(
+        window.rect("Resize volume east").center(),
+        window.on_screen(vec3(80.0, 0.0, 32.0)),
+        probe,
+    );
+    assert_eq!(
+        [&resized["size"], &resized["center"]].map(|value| vector(value).x.round()),
+        [80.0, 40.0]
+    );
+
+    window.click("Probe placement");
+    window.click("Lock");
+    window.drag(window.on_screen(vector(&along["position"]).as_vec3()), start);
+    assert_eq!(window.get(probe)["position"], along["position"]);
+}
+
+#[test]
+fn lamps_are_boxed_removed_and_added_and_a_rule_is_dragged() {
+    let mut window = crossroads();
+    let count = |window: &Window| window.editor().snapshot().ids("lamps").count();
+    let (spacing, before) = (window.rect("Spacing").center(), count(&window));
+    window.check_drag(spacing, spacing - vec2(120.0, 0.0), "lamp_rules/avenue/spacing");
+    assert!(count(&window) > before);
+
+    let south = |window: &Window| {
+        window
+            .get("lamps")
+            .as_object()
+            .unwrap()
+            .values()
+            .filter(|lamp| place(lamp).y > 60.0)
+            .count()
+    };
+    assert!(south(&window) >= 2);
+    window.drag(window.on_screen(vec3(25.0, 0.0, 60.0)), window.on_screen(vec3(55.0, 0.0, 117.0)));
+    window.press(Modifiers::NONE, Key::Delete);
+    assert_eq!(south(&window), 0);
+
+    window.click("Add lamp");
+    window.click_at(window.on_screen(vec3(46.0, 0.0, 100.0)), PointerButton::Primary);
+    assert_eq!(vector(&window.get("lamps/manual-E1S1/facing")), glam::DVec3::NEG_X);
+}
+
+#[test]
+fn the_mow_dial_the_number_and_the_handle_turn_every_selected_piece() {
+    let mut window = Window::sample("golf");
+    window.click_at(window.rect("Hole 1").center(), PointerButton::Primary);
+    let paths = window.editor().session.selection.within("mow");
+    let offsets = |window: &Window| {
+        paths.iter().map(|path| window.get(path)["offset_deg"].clone()).collect::<Vec<_>>()
+    };
+    let hub = window.rect("Mow dial").center_bottom() - vec2(0.0, 8.0);
+    window.check_drag(hub - vec2(0.0, 30.0), hub - vec2(30.0, 30.0), &paths[0]);
+    assert_eq!(offsets(&window), [45.0; 4]);
+
+    window.click("Mow offset");
+    window.enter("-12,5");
+    assert_eq!(offsets(&window), [-12.5; 4]);
+    let handle = window
+        .harness
+        .get_all_by_role_and_label(egui::accesskit::Role::Button, "Turn mow lines")
+        .map(|node| node.rect());
+    let handle = handle.min_by(|a, b| a.width().total_cmp(&b.width())).unwrap().center();
+    window.check_drag(handle, handle + vec2(40.0, 0.0), &paths[3]);
+}
+
+#[test]
+fn keys_are_dragged_added_and_removed_and_the_camera_follows() {
+    let mut window = Window::sample("demo");
+    let (key, keys) = (window.rect("Key 1 value 1").center(), |window: &Window| {
+        window.get("curves/focus/keys").as_array().unwrap().len()
+    });
+    let focus = window.check_drag(key, key - vec2(0.0, 40.0), "cameras/main/focus_distance");
+    assert_eq!(
+        window.harness.state().view().unwrap().camera.lens.unwrap().0,
+        focus.as_f64().unwrap() as f32
+    );
+
+    let empty = window.rect("Curve graph").center_bottom() + vec2(90.0, -12.0);
+    window.click_at(empty, PointerButton::Primary);
+    assert_eq!(keys(&window), 8);
+    window.press(Modifiers::NONE, Key::Delete);
+    window.click_at(window.rect("Key 3 value 1").center(), PointerButton::Secondary);
+    assert_eq!(keys(&window), 6);
+
+    window.click("Time ruler");
+    assert!((9.0..11.0).contains(&window.editor().session.time_s));
+    window.click("Key f-stop");
+    assert_eq!(
+        window.get("bindings/main.f_stop"),
+        json!({ "path": "cameras/main/f_stop", "curve": "main.f_stop" })
+    );
+    assert_eq!(window.get("curves/main.f_stop/keys")[0]["interpolation"], "auto");
+    window.press(Modifiers::NONE, Key::Space);
+    assert!(
+        window.editor().session.time_s
+            > window.get("curves/main.f_stop/keys")[0]["time"].as_f64().unwrap()
+    );
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
+#[test]
+fn a_dropped_file_is_imported_followed_saved_and_exported() {
+    let mut window = Window::open(Folder::new(), false);
+    let course = |length| {
+        Map::default().block(json!({ "golf": "fairway" }), (0.0, 0.0), (length, 30.0)).bytes()
+    };
+    window.folder.write("course.geojson", course(300.0));
+    let dropped = std::sync::Arc::new(Dropped(window.folder.path("course.geojson")));
+    window.harness.input_mut().dropped_files.push(dropped);
+    window.settle();
+    assert!(window.shows("read: 1 fairway") && window.shows("Mow dial"));
+
+    window.command("close project");
+    window.click("Cancel");
+    window.command("close project");
+    window.click("Save");
+    window.enter(window.folder.path("p").to_str().unwrap());
+    assert!(window.harness.state().editor().is_none());
+    window.click("p");
+    assert_eq!(window.get("sources/course.geojson/original"), "../course.geojson");
+
+    window.folder.write("course.geojson", course(1000.0));
+    eventually(|| {
+        window.settle();
+        // Which of these happens depends on whether the change or the first look at the file came first.
+        if window.shows("1 problem") {
+            window.click("1 problem");
+            window.click("Import again");
+        }
+        window.get("outlines/f1/area") == 30000.0
+    });
+    window.command("export");
+    window.press(Modifiers::NONE, Key::Enter);
+    assert_eq!(
+        window.folder.json("p/export/mow.json")["pieces"][0]["centroid"],
+        json!([500.0, 15.0])
+    );
+}
+
+#[test]
+fn every_panel_opens_in_every_sample() {
+    for sample in ["city", "golf", "demo"] {
+        let mut window = Window::sample(sample);
+        for title in REGISTRY.panels.iter().map(|kind| kind.title).chain(["Problems", "History"]) {
+            window.command(&format!("show {title}"));
+            assert!(window.shows(title), "{title} in {sample}");
+        }
+        assert!(!window.editor().has_unsaved_work(), "looking at {sample} changed it");
+    }
+}
+
+#[test]
+fn the_picture_shows_lamplight_at_night_and_then_the_editor_rests() {
+    let folder = Folder::new();
+    folder.write(
+        "map.geojson",
+        Map::default().road("residential", &[(2.0, 64.0), (126.0, 64.0)]).bytes(),
+    );
+    folder.run("new p");
+    folder.run("import p map.geojson --crs local");
+    let mut window = Window::open(folder, true);
+    window.press(Modifiers::NONE, Key::T);
+    window.press(Modifiers::NONE, Key::N);
+    window.harness.run_steps(20);
+    assert!(window.harness.try_run().is_ok(), "an idle editor asks for no frames");
+    let image = window.harness.render().unwrap();
+    let red = |point: Vec3| {
+        image.get_pixel(window.on_screen(point).x as u32, window.on_screen(point).y as u32)[0]
+    };
+    assert!(red(vec3(66.0, 0.0, 70.5)) > 100 && red(vec3(66.0, 0.0, 112.0)) < 40);
+}
