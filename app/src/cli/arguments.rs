@@ -97,7 +97,7 @@ pub enum Command {
 pub struct Render {
     pub dir: PathBuf,
     /// The PNG file to write
-    #[arg(long)]
+    #[arg(long, value_parser = png_file)]
     pub out: PathBuf,
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: UVec2,
@@ -150,6 +150,14 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
         .and_then(|parts| <[f32; 3]>::try_from(parts).ok())
         .map(Vec3::from)
         .ok_or("expected three numbers, such as 0,20,-5")
+}
+
+fn png_file(text: &str) -> Result<PathBuf, &'static str> {
+    let is_png =
+        |path: &PathBuf| path.extension().is_none_or(|suffix| suffix.eq_ignore_ascii_case("png"));
+    Some(PathBuf::from(text))
+        .filter(is_png)
+        .ok_or("pictures are written as PNG, so the name must end in .png")
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {

@@ -194,6 +194,11 @@ fn export(
         .problems
         .iter()
         .for_each(|problem| tell(format!("{}: {}", problem.severity.word(), problem.message)));
+    if let [manifest] = &written[..] {
+        tell(format!(
+            "note: the project has no lamps, probes or mow lines, so there is only {manifest}"
+        ));
+    }
     answer(format!("Wrote {} to {}", counted(written.len(), "file"), out.display()))
 }
 
@@ -217,6 +222,9 @@ fn render(project: Project, arguments: &Render) -> Result<()> {
     }
     let snapshot = Snapshot { document: &animated, ..project.snapshot(&world) };
     let camera = match (arguments.eye.zip(arguments.target), &arguments.camera) {
+        (Some((eye, target)), _) if eye == target => {
+            bail!("--eye and --target are the same point, so there is no direction to look in")
+        }
         (Some((eye, target)), _) => Camera::looking(eye, target),
         (None, Some(id)) => snapshot
             .camera(id)

@@ -31,6 +31,21 @@ pub fn main() -> ExitCode {
         })
         .get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    // A bare word that names no folder is more likely a mistyped command than a project.
+    if let Some(word) =
+        arguments.dir.as_ref().filter(|dir| dir.components().count() == 1 && !dir.exists())
+    {
+        let commands = Arguments::command()
+            .get_subcommands()
+            .map(|command| command.get_name().to_owned())
+            .collect::<Vec<_>>()
+            .join(", ");
+        let message = format!(
+            "`{}` is neither a project folder nor a command; the commands are {commands}",
+            word.display()
+        );
+        Arguments::command().error(clap::error::ErrorKind::InvalidSubcommand, message).exit();
+    }
     let outcome = match arguments.command {
         Some(command) => commands::run(&registry, command, &matches),
         None => crate::window::run(registry, arguments.dir),

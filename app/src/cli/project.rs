@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 use limelight_api::{Registry, Snapshot, World};
 use limelight_derive::Engine;
 use limelight_document::storage::Store;
-use limelight_document::{Document, Edit};
+use limelight_document::{Document, Edit, animate};
 
 /// A project, opened for one command.
 pub struct Project<'a> {
@@ -28,7 +28,7 @@ impl<'a> Project<'a> {
             if files.owner(&error.file).is_none_or(|(section, name)| {
                 section.name == "project" || matters(section.name, name)
             }) {
-                bail!("{error}\nFix or remove that file, then try again.");
+                bail!("{error}; fix or remove that file, then try again");
             }
             super::tell(format!("warning: {error}"));
         }
@@ -71,10 +71,31 @@ impl<'a> Project<'a> {
     pub fn edit(&mut self, edits: &[Edit]) -> Result<()> {
         let paths: Vec<String> = edits.iter().map(Edit::path).collect();
         self.require_paths(&paths.iter().map(String::as_str).collect::<Vec<_>>())?;
+        let mut derived = None;
         for (edit, path) in edits.iter().zip(&paths) {
-            let world = self.world_for(path);
+            // An override changes nothing that is generated, so a run of them shares one world.
+            let world = derived
+                .take()
+                .filter(|_| self.is_generated(path))
+                .unwrap_or_else(|| self.world_for(path));
             self.document = self.snapshot(&world).apply(std::slice::from_ref(edit))?;
+            derived = self.is_generated(path).then_some(world);
         }
-        Ok(self.store.save(&self.document)?)
+        let known = animate::pose(self.store.saved(), 0.0).1;
+        self.store.save(&self.document)?;
+        for (_, error) in
+            animate::pose(&self.document, 0.0).1.iter().filter(|failure| !known.contains(failure))
+        {
+            super::tell(format!("warning: a curve cannot drive {error}"));
+        }
+        for (_, binding) in
+            paths.iter().filter_map(|path| animate::binding_of(&self.document, path))
+        {
+            super::tell(format!(
+                "note: {} follows the curve `{}`, so this sets only its value at rest",
+                binding.path, binding.curve
+            ));
+        }
+        Ok(())
     }
 }

@@ -84,9 +84,9 @@ impl Editor {
             [path] => format!("Reload {path}"),
             paths => format!("Reload {} files", paths.len()),
         };
+        self.drop_outdated_previews(&merged.document);
         self.history.push(&label, merged.document);
         self.conflicts.extend(merged.conflicts);
-        self.previews.1.clear();
     }
 
     /// Settles the first few conflicts, the disk's way or the artist's.

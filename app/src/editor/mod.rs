@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use glam::Vec3Swizzles;
 use limelight_api::{Problem, Registry, Session, Severity, Snapshot, World};
+use limelight_curve::Curve;
 use limelight_document::sections::Timeline;
 use limelight_document::storage::{FileError, Recovery, Store};
 use limelight_document::{Conflict, Document, Edit, EditError, History, animate};
@@ -35,8 +36,8 @@ pub struct Editor {
     folder: Option<Folder>,
     /// What a project with no folder began as.
     pristine: Document,
-    /// Edits to animated fields that hold only while the playhead stays at that time.
-    previews: (f64, Vec<Edit>),
+    /// Where the playhead was when the session's previews were made.
+    previewed_at_s: f64,
     autosaver: Autosaver,
     originals: Originals,
     wake: Wake,
@@ -53,7 +54,7 @@ impl Editor {
             recovery: None,
             folder: None,
             pristine: document,
-            previews: (0.0, Vec::new()),
+            previewed_at_s: 0.0,
             autosaver: Autosaver::new(home.to_owned(), None),
             originals: Originals::new(wake.clone()),
             registry,
@@ -93,7 +94,7 @@ impl Editor {
     /// The document at the playhead.
     pub fn animated(&self) -> Document {
         let posed = animate::pose(self.document(), self.session.time_s).0;
-        posed.apply(&self.previews.1).unwrap_or(posed)
+        posed.apply(&self.session.previews).unwrap_or(posed)
     }
 
     /// Adds edits to the open gesture, or begins one. This is the one place where they are applied.
@@ -104,8 +105,8 @@ impl Editor {
                 Edit::Set { path, value } if animate::binding_of(&document, path).is_some() => {
                     document.apply([&edit])?;
                     if !self.session.auto_key {
-                        self.previews.1.retain(|preview| preview.path() != *path);
-                        self.previews.1.push(edit);
+                        self.session.previews.retain(|preview| preview.path() != *path);
+                        self.session.previews.push(edit);
                         continue;
                     }
                     animate::key(&document, path, value, time_s)
@@ -114,16 +115,19 @@ impl Editor {
             };
             document = Snapshot { document: &document, ..self.snapshot() }.apply(&edits)?;
         }
-        if document != *self.document() {
-            self.previews.1.clear();
-        }
+        self.drop_outdated_previews(&document);
         self.history.preview(label, document);
         Ok(())
     }
 
-    pub fn cancel_gesture(&mut self) {
-        self.previews.1.clear();
-        self.history.cancel();
+    /// A preview gives way once its own curve changes.
+    fn drop_outdated_previews(&mut self, next: &Document) {
+        fn curve<'a>(document: &'a Document, path: &str) -> Option<&'a Curve> {
+            Some(animate::find_curve(document, &animate::binding_of(document, path)?.1.curve)?.1)
+        }
+        self.session.previews.retain(|preview| {
+            curve(self.history.document(), &preview.path()) == curve(next, &preview.path())
+        });
     }
 
     pub fn play(&mut self, elapsed_s: f64) {
@@ -133,8 +137,8 @@ impl Editor {
 
     /// Hands the document to the background work. Call it once a frame's edits are in.
     pub fn publish(&mut self) {
-        if self.previews.0 != self.session.time_s {
-            self.previews = (self.session.time_s, Vec::new());
+        if std::mem::replace(&mut self.previewed_at_s, self.session.time_s) != self.session.time_s {
+            self.session.previews.clear();
         }
         let document = self.document().clone();
         let camera = self
@@ -154,6 +158,16 @@ impl Editor {
     /// The sources whose originals have just changed, and so are due to be imported again.
     pub fn changed_originals(&mut self) -> Vec<limelight_document::Id> {
         self.originals.take_changed()
+    }
+
+    /// A file that does not read, other than a curve, on which no export depends.
+    pub fn broken_file(&self) -> Option<&FileError> {
+        self.folder
+            .as_ref()?
+            .store
+            .files()
+            .broken()
+            .find(|error| !error.file.starts_with("curves/"))
     }
 
     /// The worst come first.

@@ -1,7 +1,7 @@
 use egui::Ui;
 use limelight_api::widgets::{self, Properties, body, icon_button, property_row};
 use limelight_api::{Action, Cx, icons};
-use limelight_document::{Edit, label_of};
+use limelight_document::label_of;
 use serde_json::Value;
 
 use super::records;
@@ -21,6 +21,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
         return;
     };
     let paths = cx.session.selection.within(collection.section);
+    kinds(ui, cx, collection.section);
     let id = paths[0].split_once('/').map(|(_, id)| id);
     let title = match paths.len() {
         1 => id.unwrap_or(collection.title).to_owned(),
@@ -33,14 +34,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
         {
             records::delete(cx);
         }
-        let overridden: Vec<_> = paths
-            .iter()
-            .filter(|path| collection.generated.is_some() && cx.document().get(path).is_ok())
-            .collect();
-        if !overridden.is_empty()
-            && icon_button(ui, icons::ICON_UNDO, "Revert to the rules", false).clicked()
-        {
-            cx.edit("Revert to the rules", overridden.into_iter().map(Edit::unset));
+        let overridden = collection.generated.is_some()
+            && paths.iter().any(|path| cx.document().get(path).is_ok());
+        if overridden && icon_button(ui, icons::ICON_UNDO, "Revert to the rules", false).clicked() {
+            records::revert(cx);
         }
         if let Some(id) = id.filter(|_| collection.section == "sources") {
             cx.actions.extend(
@@ -52,7 +49,10 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
     });
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         body(ui, |ui| {
-            cx.snapshot.item(&paths[0]).inspect(|item| widgets::hint(ui, &item.note));
+            cx.snapshot
+                .item(&paths[0])
+                .filter(|_| paths.len() == 1)
+                .inspect(|item| widgets::hint(ui, &item.note));
             if let Some(id) = id.filter(|_| paths.len() == 1 && records::is_authored(cx, &paths[0]))
             {
                 let name = property_row(
@@ -79,6 +79,31 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
                 facts(ui, &values)
             }
         });
+    });
+}
+
+/// Where the selection has several kinds of thing, a button for each that keeps only those.
+fn kinds(ui: &mut Ui, cx: &mut Cx, shown: &str) {
+    if cx.session.selection.iter().all(|path| path.split('/').next() == Some(shown)) {
+        return;
+    }
+    widgets::toolbar(ui, |ui| {
+        for collection in &cx.snapshot.registry.collections {
+            let paths = cx.session.selection.within(collection.section);
+            let label = format!("{} {}", paths.len(), collection.title.to_lowercase());
+            if !paths.is_empty()
+                && widgets::button(
+                    ui,
+                    collection.icon,
+                    &label,
+                    "Select only these",
+                    collection.section == shown,
+                )
+                .clicked()
+            {
+                cx.session.selection.set(paths);
+            }
+        }
     });
 }
 

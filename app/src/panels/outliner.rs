@@ -60,6 +60,16 @@ impl Panel for Outliner {
             }
             lines.extend(ids.into_iter().map(|id| (collection, Line::Thing(id))));
         }
+        if lines.is_empty()
+            && widgets::empty_state(
+                ui,
+                icons::ICON_SEARCH,
+                "Nothing has that in its name.",
+                Some("Clear search"),
+            )
+        {
+            self.search.clear();
+        }
         let clicked = widgets::list(ui, cx, "outliner", f32::INFINITY, lines.len(), |index| {
             match &lines[index] {
                 (collection, Line::Heading { count, open }) => {

@@ -60,9 +60,29 @@ pub fn delete(cx: &mut Cx) {
     }
     edits.extend(removals.into_iter().map(Edit::unset));
     if !edits.is_empty() {
-        cx.edit("Delete", edits);
+        let label = match cx.session.selection.iter().collect::<Vec<_>>()[..] {
+            [path] => format!("Delete {}", path.rsplit('/').next().unwrap_or(path)),
+            ref many => format!("Delete {} things", many.len()),
+        };
+        cx.edit(label, edits);
         cx.session.selection.set([]);
     }
+}
+
+/// Clears the overrides of the selected things, which also brings removed ones back.
+pub fn revert(cx: &mut Cx) {
+    let is_generated = |path: &&str| {
+        cx.snapshot.registry.collection(path).is_some_and(|list| list.generated.is_some())
+    };
+    let edits: Vec<_> = cx
+        .session
+        .selection
+        .iter()
+        .filter(is_generated)
+        .filter(|path| cx.document().get(path).is_ok())
+        .map(Edit::unset)
+        .collect();
+    cx.edit("Revert to the rules", edits);
 }
 
 pub fn duplicate(cx: &mut Cx) {
@@ -115,5 +135,8 @@ pub fn rename(cx: &mut Cx, section: &'static str, id: &str, name: &str) {
         }
     }));
     cx.edit("Rename", edits);
+    if section == "cameras" && cx.session.look_through.as_deref() == Some(id) {
+        cx.session.look_through = Some(new_id);
+    }
     cx.session.selection.set([new]);
 }

@@ -13,7 +13,7 @@ use limelight_api::{Cx, Snapshot, Tool, View, icons, theme};
 use limelight_document::Edit;
 use limelight_world::Aabb;
 
-pub use navigate::toggle_plan;
+pub use navigate::{look_down, toggle_plan};
 pub use picture::Picture;
 
 pub struct Viewport {
@@ -74,8 +74,15 @@ impl Viewport {
         self.pointer.ui(ui, cx, &view, &response, &tools);
         self.toolbar(ui, cx, rect);
         gizmo::compass(ui.painter(), &view);
-        if let Some(placing) = cx.session.placing {
-            let words = format!("{}: click on the ground. Escape stops.", placing.label);
+        let is_empty =
+            cx.snapshot.world.bounds().is_empty() && cx.snapshot.ids("sources").next().is_none();
+        let placing = cx
+            .session
+            .placing
+            .map(|placing| format!("{}: click on the ground. Escape stops.", placing.label));
+        if let Some(words) =
+            placing.or_else(|| is_empty.then(|| "Drop a map here, or use the Add menu".into()))
+        {
             widgets::tag(
                 ui.painter(),
                 rect.center_bottom() - egui::Vec2::Y * 20.0,
@@ -138,9 +145,8 @@ impl Viewport {
 
 fn camera_choice(ui: &mut Ui, cx: &mut Cx) {
     let cameras: Vec<_> = cx.snapshot.ids("cameras").cloned().collect();
-    let current = cx.session.look_through.take().filter(|id| cameras.contains(id));
+    let current = cx.session.look_through.clone().filter(|id| cameras.contains(id));
     let name = |id: Option<&str>| id.map_or("Free view".to_owned(), |id| format!("Camera {id}"));
-    cx.session.look_through = current.clone();
     let combo = egui::ComboBox::from_id_salt("camera")
         .width(96.0)
         .selected_text(name(current.as_deref()))

@@ -22,6 +22,12 @@ pub fn toggle_plan(cx: &mut Cx) {
     own_camera(cx).plan ^= true;
 }
 
+/// Turns the view steeply down, so that a place in a street is not hidden by its buildings.
+pub fn look_down(cx: &mut Cx) {
+    let camera = own_camera(cx);
+    camera.eye = camera.target + Vec3::new(0.0, 1.0, 0.12) * camera.eye.distance(camera.target);
+}
+
 pub fn navigate(ui: &Ui, cx: &mut Cx, response: &Response, tools: &[Tool]) {
     let (held, scroll, pinch, seconds) = ui.input(|input| {
         (input.modifiers, input.smooth_scroll_delta, input.zoom_delta(), input.stable_dt.min(0.1))

@@ -252,7 +252,8 @@ fn draw_markers(ui: &Ui, cx: &Cx, markers: &[(Pos2, Marker)], hovered: Option<&M
             painter.circle_stroke(*at, radius + 3.5, Stroke::new(2.0, theme::ACCENT));
         }
     }
-    let note = hovered
+    let note = hovered.filter(|marker| !cx.session.selection.contains(&marker.path));
+    let note = note
         .filter(|marker| marker.radius > 0.0)
         .and_then(|marker| Some((ui.pointer_hover_pos()?, cx.snapshot.item(&marker.path)?.note)));
     if let Some((pointer, note)) = note {

@@ -108,6 +108,7 @@ impl App {
         );
         table.on_cx("Duplicate", control(Key::D), records::duplicate);
         table.on_cx("Delete", plain(Key::Delete), records::delete);
+        table.on_cx("Revert to the rules, or restore", None, records::revert);
         table.on_cx("Select none", shifted(Key::A), |cx| cx.session.selection.set([]));
         table.group("Edit", true);
         table.add("Command palette…", control(Key::K), |app| {
@@ -163,7 +164,7 @@ impl App {
         if !self.ctx.input(|input| has_key(input) && !input.pointer.any_down()) {
             return;
         }
-        let typing = self.ctx.text_edit_focused();
+        let typing = self.was_typing || self.ctx.text_edit_focused();
         let mut commands = self.commands();
         // Ctrl+Z would also answer to Ctrl+Shift+Z, so that one is asked first.
         commands.sort_by_key(|command| command.shortcut.is_some_and(|keys| !keys.modifiers.shift));

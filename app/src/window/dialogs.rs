@@ -6,7 +6,9 @@ use egui::{Align, Key, Layout, Ui};
 use limelight_api::widgets::{self, primary_button, property_row};
 use limelight_api::{counted, export, icons, import, theme};
 use limelight_derive::Tile;
+use limelight_document::label_of;
 use limelight_document::sections::Units;
+use serde_json::Value;
 
 use super::App;
 use super::files::Intent;
@@ -163,9 +165,7 @@ impl App {
         let (mut choice, mut browse) = (None, false);
         let dismissed = modal(&self.ctx, "Export", 480.0, |ui| {
             for (name, summary, ticked) in &mut form.choices {
-                property_row(ui, &limelight_document::label_of(name), "", false, |ui| {
-                    ui.checkbox(ticked, *summary)
-                });
+                property_row(ui, &label_of(name), "", false, |ui| ui.checkbox(ticked, *summary));
             }
             if form.choices.is_empty() {
                 widgets::hint(
@@ -235,11 +235,38 @@ fn ask_recovery(ctx: &egui::Context, editor: &mut Editor, first_look: &mut bool)
     true
 }
 
+fn differences(mine: &Value, theirs: &Value) -> Vec<String> {
+    let (Some(fields), true) = (mine.as_object(), theirs.is_object()) else {
+        return vec![
+            if mine.is_null() { "It is deleted here." } else { "It is deleted on disk." }.into(),
+        ];
+    };
+    let brief = |value: &Value| match value.as_array() {
+        Some(list) if list.iter().any(Value::is_object) => counted(list.len(), "item"),
+        _ => value.to_string(),
+    };
+    let differing = fields.iter().filter(|&(name, value)| *value != theirs[name]).take(6);
+    differing
+        .map(|(name, value)| {
+            format!("{}: {} here, {} on disk", label_of(name), brief(value), brief(&theirs[name]))
+        })
+        .collect()
+}
+
 fn ask_conflicts(ctx: &egui::Context, editor: &mut Editor) -> bool {
     let Some(first) = editor.conflicts.first() else { return false };
     let mut choice = None;
     modal(ctx, "Changed here and on disk", 440.0, |ui| {
         ui.label(format!("{} has unsaved changes here, and its file changed too. Everything else has been merged.", first.path));
+        let sides = [
+            editor.document().clone(),
+            editor
+                .document()
+                .apply([&first.take_theirs])
+                .unwrap_or_else(|_| editor.document().clone()),
+        ];
+        let [mine, theirs] = sides.map(|document| document.get(&first.path).unwrap_or_default());
+        differences(&mine, &theirs).iter().for_each(|line| widgets::hint(ui, line));
         let all: &[&str] =
             if editor.conflicts.len() > 1 { &["Keep all mine", "Use all files"] } else { &[] };
         if !all.is_empty() {

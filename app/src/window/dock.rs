@@ -145,6 +145,9 @@ impl Behavior<Title> for Panes<'_, '_> {
         tile: TileId,
         response: egui::Response,
     ) -> egui::Response {
+        if response.middle_clicked() {
+            tiles.remove(tile);
+        }
         response.context_menu(|ui| {
             if ui.button("Close panel").clicked() {
                 tiles.remove(tile);

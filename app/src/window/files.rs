@@ -166,6 +166,9 @@ impl App {
 
     pub(super) fn export(&mut self, names: Vec<String>, options: export::Options, out: PathBuf) {
         let Some(editor) = &self.editor else { return };
+        if let Some(error) = editor.broken_file() {
+            return self.notices.error(format!("Not exported: {error}"));
+        }
         let (registry, document) = (self.registry.clone(), editor.document().clone());
         self.export_folder = Some(out.clone());
         self.jobs.start("Exporting".into(), self.wake(), move |is_cancelled| {

@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use egui::{Key, Ui, ViewportCommand};
-use limelight_api::{Action, Cx, Extent, Registry, Snapshot, View, Workspace, theme};
+use limelight_api::{Action, Cx, Extent, Registry, Session, Snapshot, View, Workspace, theme};
 use limelight_document::sections::Project;
 use limelight_document::storage::{Recovery, Store};
 
@@ -50,6 +50,10 @@ pub struct App {
     first_look: bool,
     /// Escape has cancelled the gesture, and the button is still down.
     cancelled: bool,
+    /// The view, the playhead and the selection that Escape returns to.
+    before_press: Option<Session>,
+    /// A text field had the keyboard as the frame began.
+    was_typing: bool,
     export_folder: Option<PathBuf>,
     /// Where the last file was picked.
     last_folder: Option<PathBuf>,
@@ -113,6 +117,8 @@ impl App {
             notices: notices::Notices::default(),
             first_look: false,
             cancelled: false,
+            before_press: None,
+            was_typing: false,
             export_folder: None,
             last_folder: None,
             has_no_system_dialog: false,
@@ -192,7 +198,7 @@ impl App {
                     .filter(|_| !self.cancelled)
                     .map(|editor| editor.edit(&label, edits))
                 {
-                    self.notices.error(error);
+                    self.notices.refusal(error);
                 }
             }
             Action::Frame(bounds) => self.with_cx(|cx, dock, _| dock.viewport.frame(cx, bounds)),
@@ -216,13 +222,16 @@ impl App {
         }
         let Some(editor) = &mut self.editor else { return };
         if escape && pressed {
-            editor.cancel_gesture();
+            editor.history.cancel();
+            editor.session = self.before_press.take().unwrap_or_else(|| editor.session.clone());
             self.cancelled = true;
         } else if escape {
             editor.session.placing = None;
         }
         if !pressed {
             editor.reload_if_changed();
+        } else if self.ctx.input(|input| input.pointer.any_pressed()) {
+            self.before_press = Some(editor.session.clone());
         }
         editor.deriver.receive();
         if editor.session.playing {
@@ -258,6 +267,7 @@ impl App {
     fn end_frame(&mut self) {
         let pressed = self.ctx.input(|input| input.pointer.any_down());
         self.cancelled &= pressed;
+        self.was_typing = self.ctx.text_edit_focused();
         let mut title = "Limelight".to_owned();
         if let Some(editor) = &mut self.editor {
             if !pressed && editor.history.in_gesture() {

@@ -3,37 +3,55 @@ use std::time::{Duration, Instant};
 use egui::{Align2, RichText};
 use limelight_api::{icons, theme, widgets};
 
-/// A report stays for this long a line. An error stays until it is closed.
+/// A notice stays for this long a line.
 const READING_TIME: Duration = Duration::from_secs(3);
 
 /// The card that says what an import, a save or an export did, or why it could not.
 #[derive(Default)]
 pub struct Notices {
-    /// Its lines, and when it goes.
-    current: Option<(Vec<String>, Option<Instant>)>,
+    lines: Vec<String>,
+    is_error: bool,
+    /// Without this it stays until it is closed.
+    until: Option<Instant>,
 }
 
 impl Notices {
     pub fn report(&mut self, lines: Vec<String>) {
-        let until = Instant::now() + READING_TIME * lines.len() as u32;
-        self.current = Some((lines, Some(until)));
+        *self = Self {
+            until: Some(Instant::now() + READING_TIME * lines.len() as u32),
+            is_error: false,
+            lines,
+        };
     }
 
+    /// Something was not done, such as a save, and the artist must not miss that.
     pub fn error(&mut self, error: impl std::fmt::Display) {
-        self.current = Some((format!("{error:#}").lines().map(String::from).collect(), None));
+        *self = Self {
+            lines: format!("{error:#}").lines().map(String::from).collect(),
+            is_error: true,
+            until: None,
+        };
+    }
+
+    /// A value was not accepted, which its field shows too.
+    pub fn refusal(&mut self, error: impl std::fmt::Display) {
+        self.error(error);
+        self.until = Some(Instant::now() + 2 * READING_TIME);
     }
 
     pub fn ui(&mut self, ctx: &egui::Context) {
-        self.current.take_if(|(_, until)| until.is_some_and(|until| until <= Instant::now()));
-        let Some((lines, until)) = &self.current else { return };
+        let Self { lines, is_error, until } = &*self;
+        if lines.is_empty() || until.is_some_and(|until| until <= Instant::now()) {
+            return;
+        }
         until.inspect(|&until| ctx.request_repaint_after(until - Instant::now()));
-        let (icon, color) = if until.is_some() {
-            (icons::ICON_CHECK_CIRCLE, theme::ACCENT)
-        } else {
+        let (icon, color) = if *is_error {
             (icons::ICON_ERROR, theme::ERROR)
+        } else {
+            (icons::ICON_CHECK_CIRCLE, theme::ACCENT)
         };
         let area = egui::Area::new(egui::Id::unique("notice"))
-            .anchor(Align2::CENTER_BOTTOM, [0.0, -44.0])
+            .anchor(Align2::CENTER_TOP, [-40.0, 100.0])
             .order(egui::Order::Tooltip);
         let card = |ui: &mut egui::Ui| {
             ui.horizontal_top(|ui| {
@@ -57,7 +75,7 @@ impl Notices {
             })
             .inner
         {
-            self.current = None;
+            self.lines.clear();
         }
     }
 }

@@ -52,6 +52,7 @@ fn a_failed_command_names_its_cause_and_changes_nothing() {
         ("new p", 1, "already has project.json"),
         ("get elsewhere", 1, "no such file or folder"),
         ("get", 2, "Usage"),
+        ("imprt", 2, "the commands are new, import"),
     ] {
         folder.fails(arguments, code, words);
         assert_eq!(folder.contents("p"), before, "{arguments}");

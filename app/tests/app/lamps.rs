@@ -165,7 +165,7 @@ fn hand_edits_outlast_the_rule() {
 }
 
 #[test]
-fn an_orphan_stays_put_and_can_be_reattached_kept_or_discarded() {
+fn an_orphan_stays_as_it_was_and_can_be_reattached_kept_or_discarded() {
     for (fix, count, source) in [
         ("Reattach", 1, json!("rule")),
         ("Keep as manual", 2, json!("manual")),
@@ -174,13 +174,28 @@ fn an_orphan_stays_put_and_can_be_reattached_kept_or_discarded() {
         let mut project = Project::new(street());
         let path = path_of("lamps", &lamps(&project)[1]);
         project.set(&format!("{path}/position"), [1.0, 0.0, 2.0]);
-        project.set("lamp_rules/street/spacing", 900);
+        project.apply(&[
+            Edit::unset("lamp_rules/street"),
+            Edit::set("lamp_rules/sparse", json!({ "spacing": 900, "lumens": 1 })),
+        ]);
+        let orphan = project.get(&path);
         assert_eq!(
-            (project.world.problems.len(), place(&project.get(&path))),
-            (1, dvec2(1.0, 2.0))
+            (project.world.problems.len(), place(&orphan), &orphan["lumens"]),
+            (1, dvec2(1.0, 2.0), &json!(7000.0))
         );
         project.fix(fix);
         assert_eq!((project.world.problems.len(), lamps(&project).len()), (0, count), "{fix}");
-        assert_eq!(project.snapshot().get(&path).unwrap_or_default()["source"], source, "{fix}");
+        let there = lamps(&project).into_iter().find(|lamp| place(lamp) == dvec2(1.0, 2.0));
+        assert_eq!(there.unwrap_or_default()["source"], source, "{fix}");
     }
+}
+
+#[test]
+fn a_lamp_put_in_a_building_by_hand_stays_there_with_a_note() {
+    let mut project = Project::new(street().building((0.0, 70.0), (20.0, 90.0)));
+    project.set("lamps/mine", json!({ "position": [10, 0, 80] }));
+    assert!(
+        project.world.problems[0].message.contains("inside a building")
+            && places(&project).contains(&dvec2(10.0, 80.0))
+    );
 }

@@ -55,7 +55,7 @@ fn an_offset_survives_a_new_id_and_holds_when_the_default_jumps() {
     project.apply(&piece(with_tee(), "fairway", dvec2(900.0, 0.0), 0.0, [60.0, 40.0]).edits());
     assert!(project.world.problems[0].message.contains("Orphan"));
     project.fix("Reattach");
-    assert_angle(&project.get("mow/f1/angle_deg"), 25.0);
+    assert_angle(&project.get("mow/f2/angle_deg"), 25.0);
 }
 
 #[test]

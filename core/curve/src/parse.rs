@@ -3,6 +3,9 @@
 use crate::{Curve, Interpolation, Key, MAX_CHANNELS, TimeUnit, columns, decode_text, text};
 
 pub const MAX_KEYS: usize = 1_000_000;
+/// They start as comments do, and would silently drop a key.
+const SPREADSHEET_ERRORS: [&str; 7] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
 const KINDS: &str = "step, linear, smooth, ramp, auto or bezier";
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,7 +54,11 @@ pub(crate) fn parse(source: &str) -> Result<Parsed, ParseError> {
         if index >= 2 * MAX_KEYS {
             return Err(fail(format!("a curve holds at most {MAX_KEYS} keys")));
         }
-        let content = columns::split_comment(content).0.trim();
+        let (content, comment) = columns::split_comment(content);
+        if let Some(error) = SPREADSHEET_ERRORS.iter().find(|error| comment.starts_with(*error)) {
+            return Err(fail(format!("`{error}` is a spreadsheet's error, not a number")));
+        }
+        let content = content.trim();
         let columns = columns::split(content);
         let line = read_line(content, &columns, channel_count.is_none()).map_err(fail)?;
         match &line {

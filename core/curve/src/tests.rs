@@ -74,6 +74,7 @@ fn mistakes_name_their_line_and_cause() {
         ("0 1\n2", 2, "one to four values"),
         ("0 1\n2 3 4", 2, "the first has 1"),
         ("0 1 smoth", 1, "`smoth`"),
+        ("0 1\n#REF!,2", 2, "spreadsheet"),
         ("0 nan", 1, "not a number"),
         ("0 1 bezier 1 2", 1, "four numbers"),
         ("interpolaton bspline\n0 1", 1, "did you mean"),

@@ -28,7 +28,7 @@ pub trait Placed: Clone + Serialize + Send + Sync + 'static {
     /// Where the item was when it was corrected. An item added by hand has none.
     fn anchor(correction: &Self::Override) -> Option<DVec3>;
     /// Whether an override made at this distance may be about this item.
-    fn may_match(&self, id: &str, distance_m: f64) -> bool;
+    fn may_match(&self, id: &str, correction: &Self::Override, distance_m: f64) -> bool;
     /// The corrected item, and whether it is removed. With no generated item, it is whatever the
     /// override alone describes.
     fn corrected(
@@ -43,7 +43,7 @@ pub struct Orphan {
     pub id: Id,
     pub anchor: DVec3,
     /// The nearest item with no override.
-    pub nearest: Option<DVec3>,
+    pub nearest: Option<(Id, DVec3)>,
 }
 
 #[derive(Clone, Serialize)]
@@ -75,9 +75,14 @@ impl<T> Default for Matches<T> {
 }
 
 impl<T: Placed> Matches<T> {
-    /// The items that overrides describe, removed ones included.
+    /// The items that overrides describe and do not remove.
+    pub fn added(&self) -> impl Iterator<Item = &T> {
+        self.patches.values().flat_map(|patch| &patch.added)
+    }
+
+    /// The same, with the removed ones.
     pub fn corrected(&self) -> impl Iterator<Item = &T> {
-        self.patches.values().flat_map(|patch| &patch.added).chain(&self.removed)
+        self.added().chain(&self.removed)
     }
 }
 
@@ -174,7 +179,7 @@ fn find_matches<T: Placed>((grid, generated, homes, overrides): &MatchInput<T>) 
                 generated.get(&tile).into_iter().flat_map(|items| items.iter()).enumerate()
             {
                 let distance = item.position().xz().distance(anchor.xz());
-                if item.may_match(id, distance) {
+                if item.may_match(id, correction, distance) {
                     candidates.push((distance, number, (tile, index)));
                 }
             }
@@ -193,12 +198,18 @@ fn find_matches<T: Placed>((grid, generated, homes, overrides): &MatchInput<T>) 
             matches.originals.insert(id.clone(), original.clone());
         } else if let Some(anchor) = T::anchor(correction) {
             let nearest = |places: &mut dyn Iterator<Item = (Tile, usize)>| {
-                let free = places
-                    .filter(|place| !taken.contains(place))
-                    .map(|place| item(place).position());
-                free.min_by(|a, b| {
-                    a.distance_squared(anchor).total_cmp(&b.distance_squared(anchor))
-                })
+                let free = places.filter(|place| !taken.contains(place)).map(item);
+                let distance = |item: &T| item.position().distance(anchor);
+                let nearest = free.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
+                let is_held = overrides.iter().any(|(id, _)| id == nearest.id());
+                Some((
+                    if is_held {
+                        displaced_id(nearest.id(), overrides)
+                    } else {
+                        nearest.id().clone()
+                    },
+                    nearest.position(),
+                ))
             };
             let nearest = nearest(&mut near(anchor))
                 .or_else(|| nearest(&mut generated.keys().copied().flat_map(places)));

@@ -47,8 +47,9 @@ pub fn pose(document: &Document, seconds: f64) -> (Document, Vec<(Id, EditError)
 fn drive(document: &Document, binding: &Binding, seconds: f64) -> Result<Option<Edit>, EditError> {
     let fail = |cause: String| EditError::new(&binding.path, cause);
     let (field, channels) = binding.target(document.schema())?;
-    let (_, curve) = find_curve(document, &binding.curve)
-        .ok_or_else(|| fail(format!("there is no curve `{}`", binding.curve)))?;
+    let (_, curve) = find_curve(document, &binding.curve).ok_or_else(|| {
+        fail(format!("the curve `{}` is missing or does not read", binding.curve))
+    })?;
     if curve.keys().is_empty() {
         return Ok(None);
     }

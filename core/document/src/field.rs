@@ -80,7 +80,7 @@ impl Field {
         }
         let number = |value: &Value| value.as_f64().filter(|n| (self.min..=self.max).contains(n));
         let choose = |options: &[String], value: &Value| {
-            let word = value.as_str()?;
+            let word = value.as_str()?.trim();
             options.iter().find(|option| option.eq_ignore_ascii_case(word)).cloned()
         };
         let list = value.as_array();

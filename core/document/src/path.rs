@@ -27,7 +27,10 @@ impl Schema {
         let name = parts.next().unwrap_or_default();
         let section = self.section(name).ok_or_else(|| {
             let known: Vec<_> = self.sections().map(|section| section.name).collect();
-            fail(format!("there is no section `{name}`; the sections are {}", known.join(", ")))
+            fail(format!(
+                "there is no section `{name}`; those that can be edited are {}",
+                known.join(", ")
+            ))
         })?;
         let id = if section.is_single() { Some("") } else { parts.next() }.map(Id::from);
         let field = parts

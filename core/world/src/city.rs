@@ -1,6 +1,6 @@
 //! Roads, intersections and buildings, sorted into tiles.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3, Vec3Swizzles};
 use limelight_derive::{Grid, Keyed, Tile, TileMap};
 use limelight_geometry::{Bounds, Polygon, Polyline, Segment};
 use schemars::JsonSchema;
@@ -160,6 +160,19 @@ pub struct City {
 }
 
 impl City {
+    /// Whether a point is inside a building.
+    pub fn is_solid(&self, point: DVec3) -> bool {
+        let mut near = self
+            .districts
+            .get(&self.grid.tile_at(point.xz()))
+            .into_iter()
+            .flat_map(|district| &district.buildings);
+        near.any(|building| {
+            (building.base_m..building.top_m).contains(&point.y)
+                && building.footprint.contains(point.xz())
+        })
+    }
+
     /// What a stage needs for one tile.
     pub fn site(&self, tile: Tile, margin_m: f64) -> Site {
         Site {

@@ -28,12 +28,15 @@ pub struct Placing {
 }
 
 /// How the artist is looking at the project. None of it is saved or undone.
+#[derive(Clone)]
 pub struct Session {
     pub selection: Selection,
     pub time_s: f64,
     pub playing: bool,
     /// Editing an animated field sets a key, rather than previewing until the playhead moves.
     pub auto_key: bool,
+    /// Those previews.
+    pub previews: Vec<Edit>,
     pub night_view: bool,
     /// The viewport's own camera.
     pub camera: Camera,
@@ -49,6 +52,7 @@ impl Default for Session {
             time_s: 0.0,
             playing: false,
             auto_key: true,
+            previews: Vec::new(),
             night_view: false,
             camera: Camera::looking(Vec3::new(0.0, 12.0, 24.0), Vec3::ZERO),
             look_through: None,

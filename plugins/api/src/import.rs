@@ -126,6 +126,12 @@ fn import_map(
     } else if options.units.is_some() && crs != crs::LOCAL {
         report.push(format!("ignored: --units, since {crs} has its own; add --crs local if these are plain distances"));
     }
+    if document
+        .records::<Source>()
+        .any(|(other, source)| *other != id && (source.crs == crs::LOCAL) != (crs == crs::LOCAL))
+    {
+        report.push("note: the project now has both local and georeferenced sources, which share only the origin and may not line up".into());
+    }
     let source = Source { original, crs, units, credit: file.credit.clone() };
     let mut project = document.settings::<Project>();
     if project.geo.is_none() && source.crs != crs::LOCAL {

@@ -2,9 +2,9 @@
 //! hidden fields `anchor`, `was` and `tile`.
 
 use glam::{DVec3, Vec3Swizzles};
-use limelight_derive::overrides::{Corrected, Placed};
+use limelight_derive::overrides::{Corrected, Orphan, Placed};
 use limelight_derive::{Keyed, Tile};
-use limelight_document::{Edit, Object};
+use limelight_document::{Document, Edit, Object};
 use limelight_geometry::millimetres;
 use limelight_world::city::City;
 use serde_json::{Value, json};
@@ -21,7 +21,7 @@ pub fn anchor<T: Placed>(
     snapshot: Snapshot,
     id: &str,
     record: &mut Object,
-    was: fn(&T) -> Value,
+    was: impl Fn(&T) -> Value,
 ) -> bool {
     let items = snapshot.channel::<Corrected<T>>();
     let original = items.and_then(|items| match items.matches.originals.get(id) {
@@ -47,32 +47,67 @@ pub fn add(snapshot: Snapshot, section: &str, position: DVec3) -> (String, Vec<E
     (path.clone(), vec![Edit::set(path, json!({ "position": millimetres(position) }))])
 }
 
-pub fn orphan_problems<T: Placed>(items: &Corrected<T>, section: &str, noun: &str) -> Vec<Problem> {
-    let problems = items.matches.orphans.iter().map(|orphan| {
-        let path = format!("{section}/{}", orphan.id);
-        let is_removal = items.matches.removed.iter().any(|item| *item.id() == orphan.id);
-        let item = items.find(&orphan.id).filter(|_| !is_removal);
-        let outcome = if item.is_some() {
-            "It stays where you put it."
-        } else {
-            "Your change does nothing for now."
-        };
-        let message =
-            format!("Orphan: no generated {noun} is near {} any more. {outcome}", orphan.id);
-        let mut problem =
-            Problem::new(Severity::Warning, message).at(item.map_or(orphan.anchor, T::position));
-        if let Some(nearest) = orphan.nearest {
-            problem = problem.fix("Reattach", vec![Edit::set(format!("{path}/anchor"), nearest)]);
-        }
-        if !is_removal {
-            let position =
-                Edit::set(format!("{path}/position"), item.map_or(orphan.anchor, T::position));
-            problem = problem
-                .fix("Keep as manual", vec![position, Edit::unset(format!("{path}/anchor"))]);
-        }
-        problem.fix("Discard", vec![Edit::unset(&path)]).about(path)
-    });
-    problems.collect()
+/// Publishes the things, and lists the orphans and those that a hand put inside a building.
+pub fn publish<T: Placed>(
+    world: &mut World,
+    document: &Document,
+    items: Corrected<T>,
+    section: &str,
+    noun: &str,
+) {
+    world.problems.extend(
+        items
+            .matches
+            .orphans
+            .iter()
+            .map(|orphan| orphan_problem(document, &items, orphan, section, noun)),
+    );
+    let city = world.channels.get::<Keyed<City>>();
+    for item in
+        items.matches.added().filter(|item| city.is_some_and(|city| city.is_solid(item.position())))
+    {
+        let problem = Problem::new(
+            Severity::Note,
+            format!("The {noun} {} is inside a building, where it was put by hand.", item.id()),
+        );
+        world.problems.push(problem.at(item.position()).about(format!("{section}/{}", item.id())));
+    }
+    world.channels.publish(items);
+}
+
+fn orphan_problem<T: Placed>(
+    document: &Document,
+    items: &Corrected<T>,
+    orphan: &Orphan,
+    section: &str,
+    noun: &str,
+) -> Problem {
+    let path = format!("{section}/{}", orphan.id);
+    let is_removal = items.matches.removed.iter().any(|item| *item.id() == orphan.id);
+    let place = items.find(&orphan.id).filter(|_| !is_removal).map(T::position);
+    let outcome = if place.is_some() {
+        "It stays where you put it."
+    } else {
+        "Your change does nothing for now."
+    };
+    let mut problem = Problem::new(
+        Severity::Warning,
+        format!("Orphan: no generated {noun} is near {} any more. {outcome}", orphan.id),
+    );
+    if let Some((id, position)) = &orphan.nearest {
+        problem = problem.reattach(document, &path, id, position.distance(orphan.anchor));
+    }
+    let place = place.unwrap_or(orphan.anchor);
+    if !is_removal {
+        problem = problem.fix(
+            "Keep as manual",
+            vec![
+                Edit::set(format!("{path}/position"), place),
+                Edit::unset(format!("{path}/anchor")),
+            ],
+        );
+    }
+    problem.fix("Discard", vec![Edit::unset(&path)]).at(place).about(path)
 }
 
 /// The tiles to export: those of the city, and any other that holds something.

@@ -1,6 +1,6 @@
 use glam::DVec3;
-use limelight_document::Edit;
 use limelight_document::storage::FileError;
+use limelight_document::{Address, Document, Edit};
 use serde_json::{Value, json};
 
 use crate::Action;
@@ -59,6 +59,16 @@ impl Problem {
 
     pub fn fix(self, label: &'static str, edits: Vec<Edit>) -> Self {
         self.action(label, Action::Edit { label: label.into(), edits })
+    }
+
+    /// Offers to hand an orphaned override to another thing of its section, and says which.
+    pub fn reattach(mut self, document: &Document, path: &str, to: &str, distance_m: f64) -> Self {
+        let Ok(Address { section, .. }) = document.schema().locate(path) else { return self };
+        let mut record = crate::object(document.get(path).unwrap_or_default());
+        record.retain(|name, _| section.field(name).is_some_and(|field| !field.hidden));
+        self.message +=
+            &format!(" Reattach would give the change to {to}, {distance_m:.0} m away.");
+        self.fix("Reattach", vec![Edit::unset(path), Edit::set(section.path(to), record)])
     }
 
     pub fn action(mut self, label: &'static str, action: Action) -> Self {

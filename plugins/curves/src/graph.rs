@@ -91,6 +91,7 @@ impl Graph {
             .show_y(false)
             .show_axes([false, true])
             .y_axis_min_width(40.0)
+            .y_axis_formatter(|mark, _| mark.value.to_string())
             .grid_spacing(FINEST_GRID..=60.0)
             .x_grid_spacer(|input| {
                 marks(input.bounds, input.base_step_size / f64::from(FINEST_GRID) * TIME_LABEL_GAP)
@@ -106,7 +107,10 @@ impl Graph {
                     draw_curve(plot, window, curve, rate, index == 0);
                 }
             });
-        let (response, transform) = (plot.response.accessible_name("Curve graph"), plot.transform);
+        let (response, transform) = (plot.response, plot.transform);
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::accesskit::Role::Canvas, true, "Curve graph")
+        });
         window.navigate(ui, &response, *transform.frame());
         time_ruler(ui, cx, ruler, ruler_response, &transform, &timeline);
 
@@ -192,9 +196,12 @@ impl Graph {
         }
         if !response.dragged()
             && let Some(Drag::Keys(_, points, _)) = self.drag.take()
-            && ui.input(|input| input.key_pressed(Key::Escape))
         {
-            *active.points = points;
+            if ui.input(|input| input.key_pressed(Key::Escape)) {
+                *active.points = points;
+            } else if pointer.is_some_and(|pointer| !transform.frame().contains(pointer)) {
+                self.frame_all();
+            }
         }
 
         let Some(pointer) = pointer else { return };
@@ -277,14 +284,19 @@ fn draw_curve(plot: &mut PlotUi, window: &Window, curve: &Curve, rate: f64, is_a
     for channel in (0..curve.channels()).filter(|_| !curve.keys().is_empty()) {
         let color = color(curve, channel).gamma_multiply(if is_active { 1.0 } else { 0.4 });
         if curve.bspline && is_active {
-            let polygon: Vec<_> =
-                curve.keys().iter().map(|key| [key.time / rate, key.values[channel]]).collect();
-            plot.line(
-                Line::new("", polygon)
-                    .color(color.gamma_multiply(0.4))
-                    .width(1.0)
-                    .allow_hover(false),
-            );
+            // Side by side rather than joined, since a hairpin join is drawn as a long spike.
+            for pair in curve.keys().windows(2).filter(|pair| {
+                pair[1].time / rate >= *range.start() && pair[0].time / rate <= *range.end()
+            }) {
+                let side: Vec<_> =
+                    pair.iter().map(|key| [key.time / rate, key.values[channel]]).collect();
+                plot.line(
+                    Line::new("", side)
+                        .color(color.gamma_multiply(0.4))
+                        .width(1.0)
+                        .allow_hover(false),
+                );
+            }
         }
         let points: Vec<_> =
             samples.iter().map(|(time, values)| [*time, values[channel]]).collect();
@@ -325,6 +337,15 @@ fn draw_keys(
 ) {
     let (painter, hovered) =
         (ui.painter_at(frame), pointer.and_then(|pointer| nearest(places, pointer)));
+    for channel in (0..active.curve.channels()).filter(|_| active.curve.channels() > 1) {
+        let at = frame.left_top() + egui::vec2(14.0 + 22.0 * channel as f32, 14.0);
+        limelight_api::widgets::tag(
+            &painter,
+            at,
+            ["X", "Y", "Z", "W"][channel],
+            color(active.curve, channel),
+        );
+    }
     for (drawn, &(point, at)) in places.iter().enumerate() {
         let (radius, color) =
             (if hovered == Some(point) { 5.5 } else { 4.0 }, color(active.curve, point.1));

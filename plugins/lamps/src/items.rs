@@ -22,11 +22,14 @@ pub const COLLECTION: Collection = Collection {
         item,
         anchor: |snapshot, id, record| {
             placed::anchor(snapshot, id, record, |lamp: &Lamp| {
+                let (lumens, kelvin) = lamp.light(snapshot.document);
                 json!(Was {
                     rule: lamp.rule.clone(),
                     mount: lamp.mount,
                     facing_deg: lamp.facing_deg,
-                    height: lamp.height_m
+                    height: lamp.height_m,
+                    lumens,
+                    kelvin
                 })
             })
         },
@@ -88,6 +91,7 @@ fn explain(snapshot: Snapshot, lamp: &Lamp) -> String {
             road.map(|road| format!(" on {}", road.name)).unwrap_or_default()
         ),
         (Source::Import, _) => "From the map".to_owned(),
+        (_, Some(rule)) => format!("Once placed by the rule {rule}, and now on its own"),
         _ => "Placed by hand".to_owned(),
     }];
     if lamp.moved {

@@ -85,18 +85,19 @@ impl Lamp {
 
     /// Lumens and kelvin. They are live, so they are looked up rather than derived.
     pub fn light(&self, document: &Document) -> (f64, f64) {
-        let rule = self.rule.as_ref().and_then(|id| document.record::<LampRule>(id));
-        let loose = || document.settings::<LampSettings>();
         let own = document.record::<LampOverride>(&self.id);
-        let lumens = own
-            .and_then(|own| own.lumens)
-            .or(rule.map(|rule| rule.lumens))
-            .unwrap_or_else(|| loose().lumens);
+        let rule = self.rule.as_ref().and_then(|id| document.record::<LampRule>(id));
+        let was = own.and_then(|own| own.was.as_ref()).filter(|was| was.rule.is_some());
+        let (lumens, kelvin) = rule
+            .map(|rule| (rule.lumens, rule.kelvin))
+            .or(was.map(|was| (was.lumens, was.kelvin)))
+            .unwrap_or_else(|| {
+                let settings = document.settings::<LampSettings>();
+                (settings.lumens, settings.kelvin)
+            });
         (
-            lumens,
-            own.and_then(|own| own.kelvin)
-                .or(rule.map(|rule| rule.kelvin))
-                .unwrap_or_else(|| loose().kelvin),
+            own.and_then(|own| own.lumens).unwrap_or(lumens),
+            own.and_then(|own| own.kelvin).unwrap_or(kelvin),
         )
     }
 }
@@ -126,10 +127,16 @@ impl Placed for Lamp {
         correction.anchor.map(DVec3::from)
     }
 
-    fn may_match(&self, id: &str, distance_m: f64) -> bool {
+    fn may_match(&self, id: &str, correction: &LampOverride, distance_m: f64) -> bool {
         let same_side =
             || *self.id == *id || id.contains(&format!("-{}-{}", self.lines, self.side));
-        distance_m < REACH_M || distance_m < SAME_SIDE_REACH_M && same_side()
+        // A removal is about a place more than a lamp, and taking the wrong one is hard to notice.
+        let along_m = if correction.removed && *self.id != *id {
+            SAME_SIDE_REACH_M / 2.0
+        } else {
+            SAME_SIDE_REACH_M
+        };
+        distance_m < REACH_M || distance_m < along_m && same_side()
     }
 
     fn corrected(

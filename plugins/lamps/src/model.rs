@@ -197,6 +197,8 @@ pub struct Was {
     pub mount: Mount,
     pub facing_deg: f64,
     pub height: f64,
+    pub lumens: f64,
+    pub kelvin: f64,
 }
 
 impl LampOverride {

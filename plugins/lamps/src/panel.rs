@@ -7,7 +7,6 @@ use limelight_document::{Edit, Id, Record};
 use limelight_world::city::City;
 
 use crate::model::{LampOverride, LampRule, LampSettings, rules_in_order};
-use crate::stages::Counts;
 use crate::{Lamp, tool};
 
 #[derive(Default)]
@@ -20,16 +19,20 @@ fn path(id: &str) -> String {
     format!("{}/{id}", LampRule::SECTION)
 }
 
-/// A new rule goes first, where it takes effect at once.
+/// A rule for the selected tiles goes first, where it takes them. Any other goes last, where it
+/// changes nothing yet.
 pub fn add_rule(cx: &mut Cx) {
-    let order = rules_in_order(cx.document()).first().map_or(0, |(_, rule)| rule.order - 10);
-    let tiles = cx
+    let tiles: Vec<_> = cx
         .session
         .selection
         .within("tiles")
         .iter()
         .map(|path| path.replace("tiles/", ""))
         .collect();
+    let rules = rules_in_order(cx.document());
+    let (neighbour, step) =
+        if tiles.is_empty() { (rules.last(), 10) } else { (rules.first(), -10) };
+    let order = neighbour.map_or(0, |(_, rule)| rule.order + step);
     cx.add(
         "Add lamp rule",
         LampRule::SECTION,
@@ -117,11 +120,14 @@ impl LampPanel {
                 }
             }
         });
-        let counts = cx.snapshot.channel::<Keyed<Counts>>();
+        let lamps = cx.snapshot.channel::<Corrected<Lamp>>().into_iter().flat_map(Corrected::iter);
+        let mut counts = vec![0; rules.len()];
+        lamps
+            .filter_map(|lamp| rules.iter().position(|(id, _)| lamp.rule.as_ref() == Some(id)))
+            .for_each(|index| counts[index] += 1);
         widgets::list(ui, cx, "rules", 160.0, rules.len(), |index| {
             let (id, rule) = rules[index];
-            let count =
-                counts.and_then(|counts| counts.0.get(&Some(id.clone()))).copied().unwrap_or(0);
+
             Row {
                 path: Some(path(id)),
                 icon: Some(if current == Some(index) {
@@ -134,12 +140,22 @@ impl LampPanel {
                 } else {
                     format!("{id}, in {}", counted(rule.tiles.len(), "tile"))
                 },
-                detail: if rule.enabled { counted(count, "lamp") } else { "Off".into() },
+                detail: if rule.enabled { counted(counts[index], "lamp") } else { "Off".into() },
                 dimmed: !rule.enabled,
                 ..Row::default()
             }
         });
-        body(ui, |ui| properties(ui, cx, &self.shown, Properties::All));
+        body(ui, |ui| {
+            if current.is_some_and(|index| counts[index] == 0 && rules[index].1.enabled)
+                && counts.iter().any(|&count| count > 0)
+            {
+                widgets::hint(
+                    ui,
+                    "No road is left for this rule. Move it up, or change its road classes.",
+                );
+            }
+            properties(ui, cx, &self.shown, Properties::All);
+        });
     }
 
     /// Shows the selected rules, or the rule of the selected lamp.

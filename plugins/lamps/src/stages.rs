@@ -1,7 +1,5 @@
-use std::collections::BTreeMap;
-
-use limelight_api::{World, placed};
-use limelight_derive::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage, overrides};
+use limelight_api::{Problem, Severity, World, placed};
+use limelight_derive::{Grid, Keyed, Pass, Tile, TileMap, TileStage, overrides};
 use limelight_document::{Document, Id, Record};
 use limelight_world::city::{City, MAX_HALF_WIDTH_M};
 
@@ -42,23 +40,6 @@ const SETTLE: TileStage<Proposals, settle::Input, Vec<Lamp>> = TileStage {
     compute: settle::settle,
 };
 
-/// The channel of how many lamps each rule placed, before any override. Mapped lamps have no rule.
-#[derive(Default, serde::Serialize)]
-pub struct Counts(pub BTreeMap<Option<Id>, usize>);
-
-const COUNT: Stage<TileMap<Vec<Lamp>>, Counts> = Stage {
-    name: "Counting lamps",
-    version: 1,
-    compute: |tiles| {
-        let mut counts = Counts::default();
-        tiles
-            .values()
-            .flat_map(|lamps| lamps.iter())
-            .for_each(|lamp| *counts.0.entry(lamp.rule.clone()).or_default() += 1);
-        counts
-    },
-};
-
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let city = world.channels.get::<Keyed<City>>().cloned().unwrap_or_default();
     let rules: Vec<_> = rules_in_order(document)
@@ -68,12 +49,12 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         .collect();
     let margin_m = DRIFT_M
         + settle::reach_m(rules.iter().map(|(rule, _)| rule.min_distance_m).fold(0.0, f64::max));
+    world.problems.extend(rules.iter().filter_map(|rule| unknown_tiles(&city, rule)));
     let settings = document.settings::<LampSettings>();
 
     let proposals =
         pass.run_tiles(&PROPOSE, &(city, rules, settings.keep_mapped.then_some(settings.height)));
     let generated = pass.run_tiles(&SETTLE, &(pass.grid, proposals, margin_m));
-    world.channels.publish(pass.run(&COUNT, &generated));
 
     let mut corrections = document.table::<LampOverride>();
     for (_, correction) in &mut corrections {
@@ -83,8 +64,17 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         }
     }
     let lamps = overrides::apply::<Lamp>(pass, generated, corrections);
-    world.problems.extend(placed::orphan_problems(&lamps, LampOverride::SECTION, "lamp"));
-    world.channels.publish(lamps);
+    placed::publish(world, document, lamps, LampOverride::SECTION, "lamp");
+}
+
+/// A mistyped tile would otherwise just place nothing.
+fn unknown_tiles(city: &City, (rule, tiles): &(Placement, Vec<Tile>)) -> Option<Problem> {
+    let tile = tiles.iter().find(|tile| !city.districts.contains_key(tile))?;
+    let problem = Problem::new(
+        Severity::Note,
+        format!("The lamp rule {} names the tile {tile}, which the city does not have.", rule.id),
+    );
+    Some(problem.about(format!("{}/{}", LampRule::SECTION, rule.id)))
 }
 
 fn placement((id, rule): (&Id, &LampRule)) -> (Placement, Vec<Tile>) {

@@ -44,9 +44,9 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let pieces =
         pass.run(&PIECES, &world.channels.get::<Keyed<Course>>().cloned().unwrap_or_default());
     let mowing = pass.run(&MATCH, &(pieces, document.table()));
-    world
-        .problems
-        .extend(mowing.orphans.iter().map(|(id, was)| orphan_problem(&mowing, id, was.as_ref())));
+    world.problems.extend(
+        mowing.orphans.iter().map(|(id, was)| orphan_problem(document, &mowing, id, was.as_ref())),
+    );
     world.channels.publish(mowing);
 }
 
@@ -103,7 +103,7 @@ fn apply((pieces, corrections): &Input) -> Mowing {
     mowing
 }
 
-fn orphan_problem(mowing: &Mowing, id: &Id, was: Option<&Was>) -> Problem {
+fn orphan_problem(document: &Document, mowing: &Mowing, id: &Id, was: Option<&Was>) -> Problem {
     let (path, surface) = (format!("mow/{id}"), was.map_or("piece", |was| &was.surface));
     let mut problem = Problem::new(
         Severity::Warning,
@@ -121,7 +121,7 @@ fn orphan_problem(mowing: &Mowing, id: &Id, was: Option<&Was>) -> Problem {
             free.min_by(|a, b| a.centroid.distance(place).total_cmp(&b.centroid.distance(place)))
         {
             problem =
-                problem.fix("Reattach", vec![Edit::set(format!("{path}/was"), nearest.was())]);
+                problem.reattach(document, &path, &nearest.id, nearest.centroid.distance(place));
         }
         problem = problem.at(lift(place, 0.0));
     }

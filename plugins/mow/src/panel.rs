@@ -65,7 +65,13 @@ fn direction(ui: &mut Ui, cx: &mut Cx) {
                     ui.add_space(6.0);
                     widgets::number(ui, 84.0, "Mow offset", "°", 5.0, &mut typed)
                         .on_hover_text("From the default direction, counter-clockwise");
-                    if let Some(piece) = selected.first() {
+                    if selected
+                        .iter()
+                        .any(|piece| offset_deg(cx.snapshot, piece).unwrap_or(0.0) != offset)
+                    {
+                        ui.weak("≠ Offsets differ")
+                            .on_hover_text("Turning gives them all the same offset");
+                    } else if let Some(piece) = selected.first() {
                         ui.weak(format!("{:.0}° from east", piece.turned(offset)))
                             .on_hover_text(items::explain(piece));
                     }

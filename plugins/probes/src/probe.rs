@@ -64,7 +64,7 @@ impl Placed for Probe {
         correction.anchor.map(DVec3::from)
     }
 
-    fn may_match(&self, id: &str, distance_m: f64) -> bool {
+    fn may_match(&self, id: &str, _: &ProbeOverride, distance_m: f64) -> bool {
         distance_m < REACH_M || *self.id == *id && distance_m < self.size.xz().length()
     }
 

@@ -20,6 +20,5 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let city = world.channels.get::<Keyed<City>>().cloned().unwrap_or_default();
     let generated = pass.run_tiles(&PLACE, &(city, document.settings()));
     let probes = overrides::apply::<Probe>(pass, generated, document.table::<ProbeOverride>());
-    world.problems.extend(placed::orphan_problems(&probes, ProbeOverride::SECTION, "probe"));
-    world.channels.publish(probes);
+    placed::publish(world, document, probes, ProbeOverride::SECTION, "probe");
 }

@@ -20,8 +20,9 @@ pub struct Contents {
 pub fn decode(section: &SectionType, bytes: &[u8]) -> Result<Contents, Fault> {
     let fault = |needles: &[&str], cause: String| Fault { line: line_of(bytes, needles), cause };
     let Unique(mut top) = parse_json(bytes)?;
-    let format =
-        top.shift_remove("format").map_or(Some(1), |format| format.as_u64().filter(|&n| n > 0));
+    let format = top.shift_remove("format").map_or(Some(1), |format| {
+        format.as_f64().filter(|n| *n >= 1.0 && n.fract() == 0.0).map(|n| n as u64)
+    });
     let format = format
         .ok_or_else(|| fault(&["format"], "`format` must be a whole number from 1".into()))?;
     let newer = (format > section.version() as u64).then_some(format);

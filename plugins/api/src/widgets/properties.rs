@@ -9,6 +9,9 @@ use super::{icon_button, property_row};
 use crate::theme::{self, ROW};
 use crate::{Cx, icons};
 
+/// A larger selection is judged to be mixed or not by this many of its things.
+const MOST_COMPARED: usize = 64;
+
 /// Which fields to show.
 #[derive(Clone, Copy)]
 pub enum Properties<'a> {
@@ -31,72 +34,88 @@ pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties)
         Properties::All => !field.hidden,
         Properties::Only(names) => names.contains(&field.name.as_str()),
     };
+    let others: Vec<Value> =
+        paths[1..].iter().take(MOST_COMPARED).filter_map(|path| cx.now().get(path).ok()).collect();
     ui.add_enabled_ui(read_only.is_none(), |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for field in address.section.fields.iter().filter(shown) {
-            ui.push_id((first, &field.name), |ui| row(ui, cx, paths, field, &values[&field.name]));
+            let value = &values[&field.name];
+            let is_mixed = others.iter().any(|other| other[&field.name] != *value);
+            ui.push_id((first, &field.name), |ui| row(ui, cx, paths, field, value, is_mixed));
         }
     });
 }
 
-fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Value) {
+fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Value, is_mixed: bool) {
     let paths = || records.iter().map(|record| format!("{record}/{}", field.name));
     let is_generated =
         cx.snapshot.registry.collection(&records[0]).is_some_and(|list| list.generated.is_some());
     let changed =
         paths().any(|path| cx.document().get(&path).is_ok_and(|stored| stored != field.default));
     let name = field.label.to_lowercase();
-    property_row(ui, &field.label, &field.help, is_generated && changed, |ui| {
-        let width = ui.available_width() - ROW;
-        let new = ui.scope(|ui| editor(ui, width, field, value));
-        if let Some(new) = &new.inner {
-            let edits: Vec<_> = paths()
-                .map(|path| Edit::set(&path, merged(cx, &path, field, value, new)))
-                .collect();
-            cx.edit(format!("Set {name}"), edits);
-        }
-        let revert = |cx: &mut Cx| cx.edit(format!("Reset {name}"), paths().map(Edit::unset));
-        let pointer_over =
-            ui.rect_contains_pointer(ui.min_rect().with_max_x(ui.max_rect().right()));
-        let right_clicked = pointer_over && ui.input(|input| input.pointer.secondary_clicked());
-        let menu = egui::Popup::context_menu(&new.response)
-            .open_memory(right_clicked.then_some(egui::SetOpenCommand::Bool(true)));
-        menu.show(|ui| {
-            if ui.add_enabled(changed, egui::Button::new("Reset")).clicked() {
+    let (mark, caution) = if is_mixed {
+        ("≠ ", "The selected things differ; editing gives them all this value. ")
+    } else {
+        ("", "")
+    };
+    let is_overridden = is_generated && changed;
+    property_row(
+        ui,
+        &format!("{mark}{}", field.label),
+        &format!("{caution}{}", field.help),
+        is_overridden,
+        |ui| {
+            let width =
+                ui.available_width() - if field.live && is_overridden { 2.0 * ROW } else { ROW };
+            let new = ui.scope(|ui| editor(ui, width, field, value));
+            if let Some(new) = &new.inner {
+                let edits: Vec<_> = paths()
+                    .map(|path| Edit::set(&path, merged(cx, &path, field, value, new)))
+                    .collect();
+                cx.edit(format!("Set {name}"), edits);
+            }
+            let revert = |cx: &mut Cx| cx.edit(format!("Reset {name}"), paths().map(Edit::unset));
+            let pointer_over =
+                ui.rect_contains_pointer(ui.min_rect().with_max_x(ui.max_rect().right()));
+            let right_clicked = pointer_over && ui.input(|input| input.pointer.secondary_clicked());
+            let menu = egui::Popup::context_menu(&new.response)
+                .open_memory(right_clicked.then_some(egui::SetOpenCommand::Bool(true)));
+            menu.show(|ui| {
+                if ui.add_enabled(changed, egui::Button::new("Reset")).clicked() {
+                    revert(cx);
+                }
+                let bindings: Vec<_> =
+                    paths().filter_map(|path| animate::binding_of(cx.document(), &path)).collect();
+                if field.live
+                    && ui
+                        .add_enabled(!bindings.is_empty(), egui::Button::new("Stop animating"))
+                        .clicked()
+                {
+                    cx.edit(
+                        format!("Stop animating {name}"),
+                        bindings.iter().map(|(id, _)| Edit::unset(format!("bindings/{id}"))),
+                    );
+                }
+                if field.live {
+                    ui.menu_button("Follow curve", |ui| {
+                        follow_menu(ui, cx, &paths().collect::<Vec<_>>(), field)
+                    });
+                }
+                if ui.button("Copy path").clicked() {
+                    ui.ctx().copy_text(paths().collect::<Vec<_>>().join("\n"));
+                }
+            });
+            let offers_reset = is_overridden || changed && pointer_over && !field.live;
+            if offers_reset
+                && icon_button(ui, icons::ICON_UNDO, &format!("Reset {name}"), false).clicked()
+            {
                 revert(cx);
             }
-            let bindings: Vec<_> =
-                paths().filter_map(|path| animate::binding_of(cx.document(), &path)).collect();
-            if field.live
-                && ui
-                    .add_enabled(!bindings.is_empty(), egui::Button::new("Stop animating"))
-                    .clicked()
-            {
-                cx.edit(
-                    format!("Stop animating {name}"),
-                    bindings.iter().map(|(id, _)| Edit::unset(format!("bindings/{id}"))),
-                );
-            }
             if field.live {
-                ui.menu_button("Follow curve", |ui| {
-                    follow_menu(ui, cx, &paths().collect::<Vec<_>>(), field)
-                });
+                key_button(ui, cx, &paths().collect::<Vec<_>>(), field);
             }
-            if ui.button("Copy path").clicked() {
-                ui.ctx().copy_text(paths().collect::<Vec<_>>().join("\n"));
-            }
-        });
-        // An animated override is reverted from the menu, so that the key button keeps its place.
-        let animated = paths().any(|path| animate::binding_of(cx.document(), &path).is_some());
-        if field.live && (animated || !(is_generated && changed)) {
-            key_button(ui, cx, &paths().collect::<Vec<_>>(), field);
-        } else if changed
-            && (is_generated || pointer_over)
-            && icon_button(ui, icons::ICON_UNDO, &format!("Reset {name}"), false).clicked()
-        {
-            revert(cx);
-        }
-    });
+        },
+    );
 }
 
 /// Editing one part of a vector leaves each record's other parts as they are.
@@ -156,16 +175,23 @@ fn key_button(ui: &mut Ui, cx: &mut Cx, paths: &[String], field: &Field) {
     if response.hovered() {
         ui.painter().rect_filled(rect, theme::RADIUS, theme::HOVER);
     }
-    let color = if curve.is_some() { theme::ACCENT } else { theme::TEXT_WEAK };
+    let is_previewed = cx.session.previews.iter().any(|preview| preview.path() == paths[0]);
+    let (color, caution) = match curve {
+        Some(_) if is_previewed => {
+            (theme::WARNING, "This value is not keyed, and goes when the playhead moves. ")
+        }
+        Some(_) => (theme::ACCENT, ""),
+        None => (theme::TEXT_WEAK, ""),
+    };
     let corners = [(0.0, -5.0), (5.0, 0.0), (0.0, 5.0), (-5.0, 0.0)]
         .map(|offset| rect.center() + offset.into());
     ui.painter().add(egui::Shape::convex_polygon(
         corners.into(),
-        if on_key { color } else { egui::Color32::TRANSPARENT },
+        if on_key && !is_previewed { color } else { egui::Color32::TRANSPARENT },
         (1.2, color),
     ));
     if response
-        .on_hover_text(format!("Key {name} at the playhead. Right-click for more."))
+        .on_hover_text(format!("{caution}Key {name} at the playhead. Right-click for more."))
         .clicked()
     {
         // Each key sees the curves made before it, so that their names differ.
