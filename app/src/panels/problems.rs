@@ -49,11 +49,10 @@ fn row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
             ui.vertical(|ui| {
                 if ui.add(egui::Label::new(&problem.message).wrap().sense(Sense::CLICK)).clicked() {
                     cx.session.selection.set(problem.path.clone());
-                    cx.actions.extend(
-                        problem.place.map(|place| {
-                            Action::Frame(Aabb::around(place.as_vec3(), SURROUNDINGS_M))
-                        }),
-                    );
+                    if let Some(place) = problem.place {
+                        crate::view::look_down(cx);
+                        cx.actions.push(Action::Frame(Aabb::around(place.as_vec3(), SURROUNDINGS_M)));
+                    }
                 }
                 if !problem.fixes.is_empty() {
                     ui.horizontal_wrapped(|ui| {

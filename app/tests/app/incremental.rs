@@ -33,6 +33,8 @@ enum Step {
     Set(&'static str, f64),
     /// A section, which of its things, a field and its value.
     Override(&'static str, usize, &'static str, serde_json::Value),
+    /// A rule for one tile, with a spacing.
+    LocalRule(String, f64),
     Reimport(f64),
     Undo,
 }
@@ -59,6 +61,7 @@ fn any_step() -> impl Strategy<Value = Step> {
         )),
         (-90.0..90.0_f64).prop_map(|offset| Step::Override("mow", 0, "offset_deg", json!(offset))),
         (-9.0..9.0).prop_map(Step::Reimport),
+        ("[EW][12][NS]1", 4.0..30.0).prop_map(|(tile, spacing)| Step::LocalRule(tile, spacing)),
         Just(Step::Undo),
     ]
 }
@@ -69,7 +72,7 @@ fn results(project: &Project) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 24, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn any_edits_end_where_a_cold_rebuild_does(steps in prop::collection::vec(any_step(), 1..12), threads in 1..5usize) {
@@ -85,6 +88,7 @@ proptest! {
                     let ids: Vec<_> = project.snapshot().ids(section).cloned().collect();
                     project.set(&format!("{section}/{}/{field}", ids[which % ids.len()]), value);
                 }
+                Step::LocalRule(tile, spacing) => project.set("lamp_rules/local", json!({ "tiles": [tile], "spacing": spacing })),
                 Step::Reimport(shift) => project.apply(&town(shift).edits()),
                 Step::Undo => {
                     history.undo();

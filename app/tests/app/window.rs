@@ -170,14 +170,15 @@ fn a_dropped_file_is_imported_followed_saved_and_exported() {
     window.click("p");
     assert_eq!(window.get("sources/course.geojson/original"), "../course.geojson");
 
+    std::fs::remove_file(window.folder.path("course.geojson")).unwrap();
+    window.command("show problems");
+    eventually(|| {
+        window.settle();
+        window.shows("Relink")
+    });
     window.folder.write("course.geojson", course(1000.0));
     eventually(|| {
         window.settle();
-        // Which of these happens depends on whether the change or the first look at the file came first.
-        if window.shows("1 problem") {
-            window.click("1 problem");
-            window.click("Import again");
-        }
         window.get("outlines/f1/area") == 30000.0
     });
     window.command("export");

@@ -15,7 +15,7 @@ pub use channels::Channels;
 pub use keyed::{Key, Keyed, key_of};
 pub use pass::{Engine, Pass, Report, Stage, TileStage};
 pub use scheduler::Scheduler;
-pub use tile::{Grid, Tile, TileMap};
+pub use tile::{Grid, Tile, TileMap, differing};
 
 #[cfg(test)]
 mod tests;

@@ -4,13 +4,13 @@
 //! The item then goes by the override's id, so that it keeps its name as rules change. An override
 //! that finds no item is an orphan.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::sync::Arc;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use serde::Serialize;
 
-use crate::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage};
+use crate::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage, differing};
 
 type Id = Arc<str>;
 
@@ -90,8 +90,32 @@ impl<T: Placed> Matches<T> {
 pub struct Corrected<T> {
     pub tiles: TileMap<Vec<T>>,
     pub matches: Keyed<Matches<T>>,
-    /// The tile of each generated id.
-    homes: Keyed<BTreeMap<Id, Tile>>,
+    homes: Keyed<Homes<T>>,
+}
+
+/// The tile of each generated id. It is made when first asked for, which most passes never do.
+#[derive(Serialize)]
+struct Homes<T> {
+    generated: TileMap<Vec<T>>,
+    #[serde(skip)]
+    tiles: OnceLock<HashMap<Id, Tile>>,
+}
+
+impl<T> Default for Homes<T> {
+    fn default() -> Self {
+        Self { generated: TileMap::default(), tiles: OnceLock::new() }
+    }
+}
+
+impl<T: Placed> Homes<T> {
+    fn get(&self, id: &str) -> Option<&Tile> {
+        let pairs = || {
+            self.generated
+                .iter()
+                .flat_map(|(&tile, items)| items.iter().map(move |item| (item.id().clone(), tile)))
+        };
+        self.tiles.get_or_init(|| pairs().collect()).get(id)
+    }
 }
 
 impl<T: Placed> Corrected<T> {
@@ -109,14 +133,17 @@ impl<T: Placed> Corrected<T> {
     }
 }
 
+/// The overrides are in id order.
 pub fn apply<T: Placed>(
     pass: &mut Pass,
     generated: TileMap<Vec<T>>,
     overrides: Vec<(Id, T::Override)>,
 ) -> Corrected<T> {
     let [indexing, matching, patching] = T::STAGES;
+    let index =
+        |generated: &TileMap<Vec<T>>| Homes { generated: generated.clone(), ..Homes::default() };
     let homes = pass.run(&Stage { name: indexing, version: 1, compute: index }, &generated);
-    let input = (pass.grid, generated.clone(), homes.clone(), overrides);
+    let input = (pass.grid, generated.clone(), overrides);
     let matches = pass.run(&Stage { name: matching, version: 1, compute: find_matches }, &input);
     let stage = TileStage::<(TileMap<Vec<T>>, Keyed<Matches<T>>), _, _> {
         name: patching,
@@ -129,6 +156,9 @@ pub fn apply<T: Placed>(
             (generated.get(&tile).cloned(), matches.patches.get(&tile).cloned())
         },
         compute: patch_tile,
+        touched: |old, new| {
+            Some(&differing(&old.0, &new.0) | &differing(&old.1.patches, &new.1.patches))
+        },
     };
     Corrected { tiles: pass.run_tiles(&stage, &(generated, matches.clone())), matches, homes }
 }
@@ -154,17 +184,9 @@ pub fn displaced_id<O>(id: &str, overrides: &[(Id, O)]) -> Id {
     name.into()
 }
 
-fn index<T: Placed>(generated: &TileMap<Vec<T>>) -> BTreeMap<Id, Tile> {
-    generated
-        .iter()
-        .flat_map(|(&tile, items)| items.iter().map(move |item| (item.id().clone(), tile)))
-        .collect()
-}
+type MatchInput<T> = (Grid, TileMap<Vec<T>>, Vec<(Id, <T as Placed>::Override)>);
 
-type MatchInput<T> =
-    (Grid, TileMap<Vec<T>>, Keyed<BTreeMap<Id, Tile>>, Vec<(Id, <T as Placed>::Override)>);
-
-fn find_matches<T: Placed>((grid, generated, homes, overrides): &MatchInput<T>) -> Matches<T> {
+fn find_matches<T: Placed>((grid, generated, overrides): &MatchInput<T>) -> Matches<T> {
     let item = |(tile, index): (Tile, usize)| &generated[&tile][index];
     let places = |tile: Tile| {
         (0..generated.get(&tile).map_or(0, |items| items.len())).map(move |index| (tile, index))
@@ -215,21 +237,24 @@ fn find_matches<T: Placed>((grid, generated, homes, overrides): &MatchInput<T>) 
                 .or_else(|| nearest(&mut generated.keys().copied().flat_map(places)));
             matches.orphans.push(Orphan { id: id.clone(), anchor, nearest });
         }
-        if let Some(&tile) =
-            homes.get(id).filter(|_| original.is_none_or(|(_, original)| original.id() != id))
-        {
-            patches
-                .entry(tile)
-                .or_insert_with(blank)
-                .renamed
-                .push((id.clone(), displaced_id(id, overrides)));
-        }
         match T::corrected(id, original.map(|(_, original)| original), correction) {
             Some((item, true)) => matches.removed.push(item),
             Some((item, false)) => {
                 patches.entry(grid.tile_at(item.home())).or_insert_with(blank).added.push(item)
             }
             None => {}
+        }
+    }
+    let held_elsewhere =
+        |id: &&Id| matches.originals.get(*id).is_none_or(|original| original.id() != *id);
+    let held: Vec<&Id> = overrides.iter().map(|(id, _)| id).filter(held_elsewhere).collect();
+    for (&tile, items) in generated.iter().filter(|_| !held.is_empty()) {
+        for id in items.iter().map(T::id).filter(|id| held.binary_search(id).is_ok()) {
+            patches
+                .entry(tile)
+                .or_insert_with(blank)
+                .renamed
+                .push((id.clone(), displaced_id(id, overrides)));
         }
     }
     matches.patches = patches.into_iter().map(|(tile, patch)| (tile, Keyed::new(patch))).collect();

@@ -5,7 +5,7 @@
 //! newest snapshot, so work for an older one is never begun.
 
 use std::any::Any;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
@@ -35,6 +35,9 @@ pub struct TileStage<S, I, O> {
     /// Cheap: picks out what one tile depends on, margin included.
     pub gather: fn(&S, Tile) -> I,
     pub compute: fn(&I) -> O,
+    /// Given the last source and this one: the only tiles whose input can differ, if that is known.
+    /// The others are then not even gathered.
+    pub touched: fn(&S, &S) -> Option<BTreeSet<Tile>>,
 }
 
 /// What a pass did.
@@ -48,10 +51,12 @@ pub struct Report {
 }
 
 /// A tile stage's latest results, with the keys of the inputs that gave them.
-struct Latest<O> {
-    /// Of the source, if every tile is up to date with it.
-    source: Option<Key>,
-    inputs: HashMap<Tile, Key>,
+struct Latest<S, O> {
+    source: S,
+    /// The source's key, if every tile is up to date with it.
+    complete_for: Option<Key>,
+    /// Only of the tiles that are up to date.
+    inputs: BTreeMap<Tile, Key>,
     outputs: TileMap<O>,
 }
 
@@ -103,15 +108,18 @@ impl Pass<'_> {
 
     pub fn run_tiles<S, I, O>(&mut self, stage: &TileStage<S, I, O>, source: &S) -> TileMap<O>
     where
-        S: Serialize,
+        S: Serialize + Clone + Send + 'static,
         I: Serialize + Send,
         O: Serialize + Default + Send + Sync + 'static,
     {
         let source_key = key_of(source);
-        let latest =
-            self.engine.latest.remove(stage.name).and_then(|any| any.downcast::<Latest<O>>().ok());
+        let latest = self
+            .engine
+            .latest
+            .remove(stage.name)
+            .and_then(|any| any.downcast::<Latest<S, O>>().ok());
         let latest = match latest {
-            Some(latest) if latest.source == Some(source_key) => latest,
+            Some(latest) if latest.complete_for == Some(source_key) => latest,
             stale => Box::new(self.update(stage, source, source_key, stale.as_deref())),
         };
         let outputs = latest.outputs.clone();
@@ -124,23 +132,32 @@ impl Pass<'_> {
         stage: &TileStage<S, I, O>,
         source: &S,
         source_key: Key,
-        old: Option<&Latest<O>>,
-    ) -> Latest<O>
+        old: Option<&Latest<S, O>>,
+    ) -> Latest<S, O>
     where
+        S: Clone,
         I: Serialize + Send,
         O: Serialize + Default + Send + Sync + 'static,
     {
         let tiles = (stage.tiles)(source);
         let old_output = |tile| old?.outputs.get(&tile).cloned();
-        let mut inputs = HashMap::with_capacity(tiles.len());
+        let mut inputs = Vec::with_capacity(tiles.len());
+        let touched = old.and_then(|old| (stage.touched)(&old.source, source));
         let (mut outputs, mut missing) = (Vec::with_capacity(tiles.len()), Vec::new());
         for &tile in &tiles {
+            let old_key = old.and_then(|old| old.inputs.get(&tile)).copied();
+            if let Some(key) =
+                old_key.filter(|_| touched.as_ref().is_some_and(|touched| !touched.contains(&tile)))
+            {
+                inputs.push((tile, key));
+                outputs.extend(old_output(tile).map(|output| (tile, output)));
+                continue;
+            }
             let input = (stage.gather)(source, tile);
             let key = key_of(&(stage.name, stage.version, &input));
-            let unchanged = old.is_some_and(|old| old.inputs.get(&tile) == Some(&key));
-            match if unchanged { old_output(tile) } else { self.engine.cache.get(key) } {
+            match if old_key == Some(key) { old_output(tile) } else { self.engine.cache.get(key) } {
                 Some(output) => {
-                    inputs.insert(tile, key);
+                    inputs.push((tile, key));
                     outputs.push((tile, output));
                 }
                 None => missing.push((tile, key, input)),
@@ -175,8 +192,12 @@ impl Pass<'_> {
         if left > 0 {
             self.report.pending.push((stage.name, left, tiles.len()));
         }
-        let source = (inputs.len() == tiles.len()).then_some(source_key);
-        Latest { source, inputs, outputs: Keyed::new(BTreeMap::from_iter(outputs)) }
+        Latest {
+            source: source.clone(),
+            complete_for: (inputs.len() == tiles.len()).then_some(source_key),
+            inputs: BTreeMap::from_iter(inputs),
+            outputs: Keyed::new(BTreeMap::from_iter(outputs)),
+        }
     }
 
     fn record<O: Send + Sync + 'static>(

@@ -9,6 +9,7 @@ use crate::*;
 const SUMS: TileStage<Vec<u32>, (Tile, u32, u32), u32> = TileStage {
     name: "Sums",
     version: 1,
+    touched: |_, _| None,
     tiles: |row| (0..row.len() as i32 - 1).map(|x| Tile { x, z: 0 }).collect(),
     gather: |row, tile| (tile, row[tile.x as usize], row[tile.x as usize + 1]),
     compute: |&(_, own, east)| if own == 13 { panic!("unlucky") } else { own + east },

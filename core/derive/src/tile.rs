@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use glam::{DVec2, dvec2};
@@ -15,6 +15,19 @@ pub struct Tile {
 
 /// A value for each of some tiles.
 pub type TileMap<T> = Keyed<BTreeMap<Tile, Keyed<T>>>;
+
+/// The tiles that two maps do not agree on.
+pub fn differing<T>(a: &BTreeMap<Tile, Keyed<T>>, b: &BTreeMap<Tile, Keyed<T>>) -> BTreeSet<Tile> {
+    if a.keys().eq(b.keys()) {
+        return a
+            .iter()
+            .zip(b.values())
+            .filter(|((_, own), other)| own != other)
+            .map(|((&tile, _), _)| tile)
+            .collect();
+    }
+    a.keys().chain(b.keys()).filter(|tile| a.get(tile) != b.get(tile)).copied().collect()
+}
 
 /// Names count outward from the origin, so they hold as the world grows: `E1N1`, `W3S12`.
 impl fmt::Display for Tile {

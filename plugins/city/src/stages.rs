@@ -20,6 +20,7 @@ const COVER: Stage<Keyed<District>, Vec<Batch>> = Stage {
 const STREETS: TileStage<Keyed<City>, Site, Vec<Batch>> = TileStage {
     name: "Drawing streets",
     version: 1,
+    touched: |_, _| None,
     tiles: |city| city.districts.keys().copied().collect(),
     gather: |city, tile| city.site(tile, mesh_streets::MARGIN_M),
     compute: mesh_streets::streets,
@@ -28,6 +29,7 @@ const STREETS: TileStage<Keyed<City>, Site, Vec<Batch>> = TileStage {
 const BUILDINGS: TileStage<Keyed<City>, (Bounds, Keyed<District>), Vec<Batch>> = TileStage {
     name: "Drawing buildings",
     version: 1,
+    touched: |_, _| None,
     tiles: |city| city.tiles.clone(),
     gather: |city, tile| (city.grid.corners(tile).into(), city.districts[&tile].clone()),
     compute: |(tile, district)| mesh_buildings::buildings(*tile, district),

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use glam::{Affine3A, Quat, Vec3, vec2, vec3};
 use limelight_api::{Drawing, Scene, Snapshot, World};
 use limelight_derive::overrides::Corrected;
-use limelight_derive::{Keyed, Pass, TileMap, TileStage};
+use limelight_derive::{Keyed, Pass, TileMap, TileStage, differing};
 use limelight_document::{Document, Id};
 use limelight_world::{Batch, Finish, Instance, Light, Mesh, kelvin_to_rgb};
 
@@ -44,6 +44,7 @@ const POSTS: TileStage<Source, Input, Vec<Batch>> = TileStage {
     tiles: |(lamps, _)| lamps.keys().copied().collect(),
     gather: |(lamps, colors), tile| (lamps[&tile].clone(), colors.clone()),
     compute: |(lamps, colors)| batches(lamps, colors),
+    touched: |old, new| (old.1 == new.1).then(|| differing(&old.0, &new.0)),
 };
 
 pub fn posts(document: &Document, pass: &mut Pass, world: &mut World) {

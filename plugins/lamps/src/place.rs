@@ -24,11 +24,16 @@ const POLE_RADIUS_M: f64 = 0.25;
 const BRACKET_M: f64 = 0.15;
 const LOWEST_WALL_M: f64 = 2.5;
 const HIGHEST_BRACKET_M: f64 = 6.0;
-/// How far a foot can end up from its slot's tile: sliding, then crossing the widest road.
-pub const DRIFT_M: f64 = LONGEST_SLIDE_M + 2.0 * (MAX_HALF_WIDTH_M + 11.0);
+
+/// How far a foot can end up from its slot's tile: sliding, and then crossing the widest road.
+pub fn drift_m<'a>(rules: impl Iterator<Item = &'a Placement>) -> f64 {
+    // Whole metres, so that dragging one rule's setback seldom changes what other tiles gather.
+    let setback_m = rules.map(|rule| rule.setback_m.ceil()).fold(0.0, f64::max);
+    LONGEST_SLIDE_M + 2.0 * (MAX_HALF_WIDTH_M + setback_m + ROOM_BEHIND_M)
+}
 
 /// The fields of a rule that decide where its lamps stand.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Placement {
     pub id: Id,
     pub order: i32,

@@ -1,10 +1,10 @@
 use limelight_api::{Problem, Severity, World, placed};
-use limelight_derive::{Grid, Keyed, Pass, Tile, TileMap, TileStage, overrides};
+use limelight_derive::{Grid, Keyed, Pass, Tile, TileMap, TileStage, differing, overrides};
 use limelight_document::{Document, Id, Record};
 use limelight_world::city::{City, MAX_HALF_WIDTH_M};
 
 use crate::model::{LampOverride, LampRule, LampSettings, rules_in_order};
-use crate::place::{self, DRIFT_M, Placement, Proposal};
+use crate::place::{self, Placement, Proposal};
 use crate::{Lamp, settle};
 
 /// What a lamp keeps clear of lies within this of it: a junction's clearance, or half a road.
@@ -21,13 +21,25 @@ const PROPOSE: TileStage<Rules, place::Input, Vec<Proposal>> = TileStage {
     tiles: |(city, ..)| city.districts.keys().copied().collect(),
     gather: |(city, rules, mapped_height_m), tile| {
         let applying = rules.iter().filter(|(_, tiles)| tiles.is_empty() || tiles.contains(&tile));
+        let applying: Vec<_> = applying.map(|(rule, _)| rule.clone()).collect();
         (
-            city.site(tile, DRIFT_M + OBSTACLE_REACH_M),
-            applying.map(|(rule, _)| rule.clone()).collect(),
+            city.site(tile, place::drift_m(applying.iter()) + OBSTACLE_REACH_M),
+            applying,
             *mapped_height_m,
         )
     },
     compute: place::propose,
+    touched: |old, new| {
+        let is_same_list = (&old.0, old.1.len(), old.2) == (&new.0, new.1.len(), new.2);
+        let mut changed = old
+            .1
+            .iter()
+            .zip(&new.1)
+            .filter(|(old, new)| old != new)
+            .flat_map(|(old, new)| [&old.1, &new.1]);
+        let tiles = changed.clone().flatten().copied().collect();
+        (is_same_list && changed.all(|tiles| !tiles.is_empty())).then_some(tiles)
+    },
 };
 
 const SETTLE: TileStage<Proposals, settle::Input, Vec<Lamp>> = TileStage {
@@ -38,6 +50,11 @@ const SETTLE: TileStage<Proposals, settle::Input, Vec<Lamp>> = TileStage {
         (*grid, tile, grid.gather(proposals, tile, *margin_m))
     },
     compute: settle::settle,
+    touched: |old, (grid, proposals, margin_m)| {
+        let changed = differing(&old.1, proposals).into_iter();
+        ((old.0, old.2) == (*grid, *margin_m))
+            .then(|| changed.flat_map(|tile| grid.around(tile, *margin_m)).collect())
+    },
 };
 
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
@@ -47,7 +64,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         .filter(|(_, rule)| rule.enabled)
         .map(placement)
         .collect();
-    let margin_m = DRIFT_M
+    let margin_m = place::drift_m(rules.iter().map(|(rule, _)| rule))
         + settle::reach_m(rules.iter().map(|(rule, _)| rule.min_distance_m).fold(0.0, f64::max));
     world.problems.extend(rules.iter().filter_map(|rule| unknown_tiles(&city, rule)));
     let settings = document.settings::<LampSettings>();

@@ -14,6 +14,7 @@ const PLACE: TileStage<Ruled<Keyed<City>>, Ruled<Site>, Vec<Probe>> = TileStage 
     tiles: |(city, _)| city.tiles.clone(),
     gather: |(city, rules), tile| (city.site(tile, rules.clearance + 1.0), rules.clone()),
     compute: place::place,
+    touched: |_, _| None,
 };
 
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
