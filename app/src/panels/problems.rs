@@ -51,7 +51,8 @@ fn row(ui: &mut Ui, cx: &mut Cx, problem: &Problem) {
                     cx.session.selection.set(problem.path.clone());
                     if let Some(place) = problem.place {
                         crate::view::look_down(cx);
-                        cx.actions.push(Action::Frame(Aabb::around(place.as_vec3(), SURROUNDINGS_M)));
+                        cx.actions
+                            .push(Action::Frame(Aabb::around(place.as_vec3(), SURROUNDINGS_M)));
                     }
                 }
                 if !problem.fixes.is_empty() {

@@ -122,7 +122,7 @@ fn an_edit_computes_only_the_tiles_within_its_reach() {
 
     let (before, lamp) = (project.document.clone(), project.all("lamps")[0].clone());
     project.set(&format!("{}/position/0", path_of("lamps", &lamp)), 20);
-    assert_eq!(tiles(&project), [Tile { x: 0, z: 0 }]);
+    assert_eq!(tiles(&project), [Tile { x: 0, z: 0 }; 2], "it is overridden, and checked");
     project.go_to(before);
     assert_eq!(project.world.report.computed, []);
     project.apply(&[Edit::set("lamp_rules/street/lumens", 1)]);

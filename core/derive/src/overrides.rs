@@ -8,6 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::{Arc, OnceLock};
 
 use glam::{DVec2, DVec3, Vec3Swizzles};
+use imbl::OrdMap;
 use serde::Serialize;
 
 use crate::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage, differing};
@@ -17,8 +18,10 @@ type Id = Arc<str>;
 /// A generated item that stands somewhere and can be corrected.
 pub trait Placed: Clone + Serialize + Send + Sync + 'static {
     type Override: Serialize;
-    /// Names the stages.
-    const STAGES: [&'static str; 3];
+    /// Names its stages: indexing, matching, overriding and checking.
+    const STAGES: [&'static str; 4];
+    /// An override's item is in a tile within this distance of its anchor.
+    const REACH_M: f64;
 
     fn id(&self) -> &Id;
     fn rename(&mut self, id: Id);
@@ -46,17 +49,19 @@ pub struct Orphan {
     pub nearest: Option<(Id, DVec3)>,
 }
 
+/// What overrides do to one tile.
 #[derive(Clone, Serialize)]
-struct Patch<T> {
+pub struct Patch<T> {
     taken: Vec<Id>,
     /// Generated items whose id an override holds for another item.
     renamed: Vec<(Id, Id)>,
-    added: Vec<T>,
+    /// The items that overrides describe and do not remove.
+    pub added: Vec<T>,
 }
 
 #[derive(Serialize)]
 pub struct Matches<T> {
-    patches: BTreeMap<Tile, Keyed<Patch<T>>>,
+    pub patches: OrdMap<Tile, Keyed<Patch<T>>>,
     /// The generated item under each override that found one.
     pub originals: BTreeMap<Id, T>,
     pub removed: Vec<T>,
@@ -66,7 +71,7 @@ pub struct Matches<T> {
 impl<T> Default for Matches<T> {
     fn default() -> Self {
         Self {
-            patches: BTreeMap::new(),
+            patches: OrdMap::new(),
             originals: BTreeMap::new(),
             removed: Vec::new(),
             orphans: Vec::new(),
@@ -75,14 +80,9 @@ impl<T> Default for Matches<T> {
 }
 
 impl<T: Placed> Matches<T> {
-    /// The items that overrides describe and do not remove.
-    pub fn added(&self) -> impl Iterator<Item = &T> {
-        self.patches.values().flat_map(|patch| &patch.added)
-    }
-
-    /// The same, with the removed ones.
+    /// The items that overrides describe, removed ones included.
     pub fn corrected(&self) -> impl Iterator<Item = &T> {
-        self.added().chain(&self.removed)
+        self.patches.values().flat_map(|patch| &patch.added).chain(&self.removed)
     }
 }
 
@@ -139,7 +139,7 @@ pub fn apply<T: Placed>(
     generated: TileMap<Vec<T>>,
     overrides: Vec<(Id, T::Override)>,
 ) -> Corrected<T> {
-    let [indexing, matching, patching] = T::STAGES;
+    let [indexing, matching, patching, _] = T::STAGES;
     let index =
         |generated: &TileMap<Vec<T>>| Homes { generated: generated.clone(), ..Homes::default() };
     let homes = pass.run(&Stage { name: indexing, version: 1, compute: index }, &generated);
@@ -149,7 +149,7 @@ pub fn apply<T: Placed>(
         name: patching,
         version: 1,
         tiles: |(generated, matches)| {
-            let only_patched = matches.patches.keys().filter(|tile| !generated.contains_key(tile));
+            let only_patched = matches.patches.keys().filter(|&tile| !generated.contains_key(tile));
             generated.keys().chain(only_patched).copied().collect()
         },
         gather: |(generated, matches), tile| {
@@ -196,7 +196,7 @@ fn find_matches<T: Placed>((grid, generated, overrides): &MatchInput<T>) -> Matc
     let mut candidates = Vec::new();
     for (number, (id, correction)) in overrides.iter().enumerate() {
         let Some(anchor) = T::anchor(correction) else { continue };
-        for tile in grid.around(grid.tile_at(anchor.xz()), 1.0) {
+        for tile in grid.tiles_in(anchor.xz() - T::REACH_M, anchor.xz() + T::REACH_M) {
             for (index, item) in
                 generated.get(&tile).into_iter().flat_map(|items| items.iter()).enumerate()
             {

@@ -10,6 +10,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use glam::DVec2;
+use imbl::OrdMap;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde::Serialize;
 
@@ -35,7 +36,7 @@ pub struct TileStage<S, I, O> {
     /// Cheap: picks out what one tile depends on, margin included.
     pub gather: fn(&S, Tile) -> I,
     pub compute: fn(&I) -> O,
-    /// Given the last source and this one: the only tiles whose input can differ, if that is known.
+    /// Given the last source and this one: the only tiles that can have come, gone or changed, if that is known.
     /// The others are then not even gathered.
     pub touched: fn(&S, &S) -> Option<BTreeSet<Tile>>,
 }
@@ -120,7 +121,7 @@ impl Pass<'_> {
             .and_then(|any| any.downcast::<Latest<S, O>>().ok());
         let latest = match latest {
             Some(latest) if latest.complete_for == Some(source_key) => latest,
-            stale => Box::new(self.update(stage, source, source_key, stale.as_deref())),
+            stale => Box::new(self.update(stage, source, source_key, stale.map(|stale| *stale))),
         };
         let outputs = latest.outputs.clone();
         self.engine.latest.insert(stage.name, latest);
@@ -132,36 +133,39 @@ impl Pass<'_> {
         stage: &TileStage<S, I, O>,
         source: &S,
         source_key: Key,
-        old: Option<&Latest<S, O>>,
+        old: Option<Latest<S, O>>,
     ) -> Latest<S, O>
     where
         S: Clone,
         I: Serialize + Send,
         O: Serialize + Default + Send + Sync + 'static,
     {
-        let tiles = (stage.tiles)(source);
-        let old_output = |tile| old?.outputs.get(&tile).cloned();
-        let mut inputs = Vec::with_capacity(tiles.len());
-        let touched = old.and_then(|old| (stage.touched)(&old.source, source));
-        let (mut outputs, mut missing) = (Vec::with_capacity(tiles.len()), Vec::new());
-        for &tile in &tiles {
-            let old_key = old.and_then(|old| old.inputs.get(&tile)).copied();
-            if let Some(key) =
-                old_key.filter(|_| touched.as_ref().is_some_and(|touched| !touched.contains(&tile)))
-            {
-                inputs.push((tile, key));
-                outputs.extend(old_output(tile).map(|output| (tile, output)));
+        let touched = old
+            .as_ref()
+            .filter(|old| old.complete_for.is_some())
+            .and_then(|old| (stage.touched)(&old.source, source));
+        let (mut inputs, mut outputs) =
+            old.map(|old| (old.inputs, OrdMap::clone(&old.outputs))).unwrap_or_default();
+        let mut tiles = (stage.tiles)(source);
+        tiles.sort_unstable();
+        let suspects = touched.unwrap_or_else(|| outputs.keys().chain(&tiles).copied().collect());
+        let mut missing = Vec::new();
+        for tile in suspects {
+            let old_key = inputs.remove(&tile);
+            if tiles.binary_search(&tile).is_err() {
+                outputs.remove(&tile);
                 continue;
             }
             let input = (stage.gather)(source, tile);
             let key = key_of(&(stage.name, stage.version, &input));
-            match if old_key == Some(key) { old_output(tile) } else { self.engine.cache.get(key) } {
-                Some(output) => {
-                    inputs.push((tile, key));
-                    outputs.push((tile, output));
-                }
-                None => missing.push((tile, key, input)),
+            if old_key != Some(key) {
+                let Some(output) = self.engine.cache.get(key) else {
+                    missing.push((tile, key, input));
+                    continue;
+                };
+                outputs.insert(tile, output);
             }
+            inputs.insert(tile, key);
         }
 
         let distance = |tile: Tile| self.grid.center(tile).distance_squared(self.focus);
@@ -182,12 +186,11 @@ impl Pass<'_> {
         for (tile, key, job) in finished {
             let Some(job) = job else {
                 left += 1;
-                outputs.extend(old_output(tile).map(|output| (tile, output)));
                 continue;
             };
             let output = self.record(stage.name, Some(tile), key, job);
             inputs.extend(output.is_some().then_some((tile, key)));
-            outputs.push((tile, output.unwrap_or_default()));
+            outputs.insert(tile, output.unwrap_or_default());
         }
         if left > 0 {
             self.report.pending.push((stage.name, left, tiles.len()));
@@ -195,8 +198,8 @@ impl Pass<'_> {
         Latest {
             source: source.clone(),
             complete_for: (inputs.len() == tiles.len()).then_some(source_key),
-            inputs: BTreeMap::from_iter(inputs),
-            outputs: Keyed::new(BTreeMap::from_iter(outputs)),
+            inputs,
+            outputs: Keyed::new(outputs),
         }
     }
 

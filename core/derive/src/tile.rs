@@ -1,7 +1,9 @@
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use glam::{DVec2, dvec2};
+use imbl::OrdMap;
+use imbl::ordmap::DiffItem;
 use serde::Serialize;
 
 use crate::Keyed;
@@ -13,20 +15,18 @@ pub struct Tile {
     pub z: i32,
 }
 
-/// A value for each of some tiles.
-pub type TileMap<T> = Keyed<BTreeMap<Tile, Keyed<T>>>;
+/// A value for each of some tiles. Changing a few of them copies little.
+pub type TileMap<T> = Keyed<OrdMap<Tile, Keyed<T>>>;
 
 /// The tiles that two maps do not agree on.
-pub fn differing<T>(a: &BTreeMap<Tile, Keyed<T>>, b: &BTreeMap<Tile, Keyed<T>>) -> BTreeSet<Tile> {
-    if a.keys().eq(b.keys()) {
-        return a
-            .iter()
-            .zip(b.values())
-            .filter(|((_, own), other)| own != other)
-            .map(|((&tile, _), _)| tile)
-            .collect();
-    }
-    a.keys().chain(b.keys()).filter(|tile| a.get(tile) != b.get(tile)).copied().collect()
+pub fn differing<T>(a: &OrdMap<Tile, Keyed<T>>, b: &OrdMap<Tile, Keyed<T>>) -> BTreeSet<Tile> {
+    a.diff(b)
+        .map(
+            |(DiffItem::Add(tile, _)
+             | DiffItem::Remove(tile, _)
+             | DiffItem::Update { new: (tile, _), .. })| *tile,
+        )
+        .collect()
 }
 
 /// Names count outward from the origin, so they hold as the world grows: `E1N1`, `W3S12`.

@@ -160,19 +160,6 @@ pub struct City {
 }
 
 impl City {
-    /// Whether a point is inside a building.
-    pub fn is_solid(&self, point: DVec3) -> bool {
-        let mut near = self
-            .districts
-            .get(&self.grid.tile_at(point.xz()))
-            .into_iter()
-            .flat_map(|district| &district.buildings);
-        near.any(|building| {
-            (building.base_m..building.top_m).contains(&point.y)
-                && building.footprint.contains(point.xz())
-        })
-    }
-
     /// What a stage needs for one tile.
     pub fn site(&self, tile: Tile, margin_m: f64) -> Site {
         Site {
@@ -257,6 +244,15 @@ impl Site {
             |district| &district.buildings,
             |building| building.footprint.bounds().touches(reach),
         )
+    }
+
+    /// Whether a point is inside a building.
+    pub fn is_solid(&self, point: DVec3) -> bool {
+        let mut buildings = self.districts.iter().flat_map(|district| &district.buildings);
+        buildings.any(|building| {
+            (building.base_m..building.top_m).contains(&point.y)
+                && building.footprint.contains(point.xz())
+        })
     }
 
     pub fn areas(&self, cover: Cover) -> Vec<&Area> {

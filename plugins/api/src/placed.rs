@@ -2,9 +2,9 @@
 //! hidden fields `anchor`, `was` and `tile`.
 
 use glam::{DVec3, Vec3Swizzles};
-use limelight_derive::overrides::{Corrected, Orphan, Placed};
-use limelight_derive::{Keyed, Tile};
-use limelight_document::{Document, Edit, Object};
+use limelight_derive::overrides::{Corrected, Matches, Orphan, Placed};
+use limelight_derive::{Keyed, Pass, Tile, TileStage, differing};
+use limelight_document::{Document, Edit, Id, Object};
 use limelight_geometry::millimetres;
 use limelight_world::city::City;
 use serde_json::{Value, json};
@@ -49,6 +49,7 @@ pub fn add(snapshot: Snapshot, section: &str, position: DVec3) -> (String, Vec<E
 
 /// Publishes the things, and lists the orphans and those that a hand put inside a building.
 pub fn publish<T: Placed>(
+    pass: &mut Pass,
     world: &mut World,
     document: &Document,
     items: Corrected<T>,
@@ -62,15 +63,28 @@ pub fn publish<T: Placed>(
             .iter()
             .map(|orphan| orphan_problem(document, &items, orphan, section, noun)),
     );
-    let city = world.channels.get::<Keyed<City>>();
-    for item in
-        items.matches.added().filter(|item| city.is_some_and(|city| city.is_solid(item.position())))
+    let buried = TileStage::<(Keyed<City>, Keyed<Matches<T>>), _, Vec<(Id, DVec3)>> {
+        name: T::STAGES[3],
+        version: 1,
+        tiles: |(_, matches)| matches.patches.keys().copied().collect(),
+        gather: |(city, matches), tile| (city.site(tile, 1.0), matches.patches[&tile].clone()),
+        compute: |(site, patch)| {
+            let inside = patch.added.iter().filter(|item| site.is_solid(item.position()));
+            inside.map(|item| (item.id().clone(), item.position())).collect()
+        },
+        touched: |old, new| (old.0 == new.0).then(|| differing(&old.1.patches, &new.1.patches)),
+    };
+    let city = world.channels.get::<Keyed<City>>().cloned().unwrap_or_default();
+    for (id, position) in pass
+        .run_tiles(&buried, &(city, items.matches.clone()))
+        .values()
+        .flat_map(|tile| tile.iter())
     {
         let problem = Problem::new(
             Severity::Note,
-            format!("The {noun} {} is inside a building, where it was put by hand.", item.id()),
+            format!("The {noun} {id} is inside a building, where it was put by hand."),
         );
-        world.problems.push(problem.at(item.position()).about(format!("{section}/{}", item.id())));
+        world.problems.push(problem.at(*position).about(format!("{section}/{id}")));
     }
     world.channels.publish(items);
 }

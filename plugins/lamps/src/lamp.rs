@@ -104,8 +104,9 @@ impl Lamp {
 
 impl Placed for Lamp {
     type Override = LampOverride;
-    const STAGES: [&'static str; 3] =
-        ["Indexing lamps", "Matching lamp overrides", "Overriding lamps"];
+    const STAGES: [&'static str; 4] =
+        ["Indexing lamps", "Matching lamp overrides", "Overriding lamps", "Checking lamps"];
+    const REACH_M: f64 = SAME_SIDE_REACH_M;
 
     fn id(&self) -> &Id {
         &self.id
@@ -128,8 +129,12 @@ impl Placed for Lamp {
     }
 
     fn may_match(&self, id: &str, correction: &LampOverride, distance_m: f64) -> bool {
-        let same_side =
-            || *self.id == *id || id.contains(&format!("-{}-{}", self.lines, self.side));
+        let same_side = || {
+            *self.id == *id
+                || id.rsplit_once('-').is_some_and(|(road, slot)| {
+                    slot.starts_with(self.side) && road.ends_with(&*self.lines)
+                })
+        };
         // A removal is about a place more than a lamp, and taking the wrong one is hard to notice.
         let along_m = if correction.removed && *self.id != *id {
             SAME_SIDE_REACH_M / 2.0

@@ -81,12 +81,12 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         }
     }
     let lamps = overrides::apply::<Lamp>(pass, generated, corrections);
-    placed::publish(world, document, lamps, LampOverride::SECTION, "lamp");
+    placed::publish(pass, world, document, lamps, LampOverride::SECTION, "lamp");
 }
 
 /// A mistyped tile would otherwise just place nothing.
 fn unknown_tiles(city: &City, (rule, tiles): &(Placement, Vec<Tile>)) -> Option<Problem> {
-    let tile = tiles.iter().find(|tile| !city.districts.contains_key(tile))?;
+    let tile = tiles.iter().find(|&tile| !city.districts.contains_key(tile))?;
     let problem = Problem::new(
         Severity::Note,
         format!("The lamp rule {} names the tile {tile}, which the city does not have.", rule.id),

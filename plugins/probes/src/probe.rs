@@ -41,8 +41,9 @@ impl Probe {
 
 impl Placed for Probe {
     type Override = ProbeOverride;
-    const STAGES: [&'static str; 3] =
-        ["Indexing probes", "Matching probe overrides", "Overriding probes"];
+    const STAGES: [&'static str; 4] =
+        ["Indexing probes", "Matching probe overrides", "Overriding probes", "Checking probes"];
+    const REACH_M: f64 = REACH_M;
 
     fn id(&self) -> &Id {
         &self.id

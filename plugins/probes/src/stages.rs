@@ -21,5 +21,5 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let city = world.channels.get::<Keyed<City>>().cloned().unwrap_or_default();
     let generated = pass.run_tiles(&PLACE, &(city, document.settings()));
     let probes = overrides::apply::<Probe>(pass, generated, document.table::<ProbeOverride>());
-    placed::publish(world, document, probes, ProbeOverride::SECTION, "probe");
+    placed::publish(pass, world, document, probes, ProbeOverride::SECTION, "probe");
 }
