@@ -114,6 +114,17 @@ impl View {
         self.rect.height() / 2.0 / self.camera.half_height_at(point)
     }
 
+    /// The same for the ground there, which shrinks as it is seen edge-on. What is spread over the
+    /// ground goes by this, or it would pile up on the horizon.
+    pub fn ground_scale_at(&self, point: Vec3) -> f32 {
+        let facing = if self.camera.plan {
+            1.0
+        } else {
+            (self.camera.eye - point).normalize_or_zero().y.abs() * 1.6
+        };
+        self.scale_at(point) * facing.clamp(0.1, 1.0)
+    }
+
     /// A square grip on a point. Returns where the pointer is while it is dragged.
     pub fn handle(
         &self,

@@ -21,6 +21,8 @@ const SHORE_ROAD_FRONTAGE_M: f64 = 13.0;
 struct Island {
     name: &'static str,
     radii: DVec2,
+    /// The coast is a superellipse: 2 is an oval, more is squarer and less is pointed.
+    exponent: f64,
     /// In blocks.
     park: [[i32; 2]; 2],
     plaza: [i32; 2],
@@ -33,6 +35,7 @@ pub fn town() -> Vec<Edit> {
     let island = Island {
         name: "town.geojson",
         radii: dvec2(400.0, 440.0),
+        exponent: 2.6,
         park: [[-1, 1], [0, 3]],
         plaza: [0, 0],
         downtowns,
@@ -46,7 +49,8 @@ pub fn manhattan() -> Vec<Edit> {
     // The width is the one that gives 726 tiles.
     let island = Island {
         name: "manhattan.geojson",
-        radii: dvec2(1096.5, 2950.0),
+        radii: dvec2(1358.8, 2950.0),
+        exponent: 1.5,
         park: [[-2, -26], [2, -8]],
         plaza: [0, 4],
         downtowns,
@@ -84,7 +88,8 @@ impl Island {
         let point = |step: usize| {
             let angle = step as f64 / count as f64 * TAU;
             let direction = DVec2::from_angle(angle);
-            let squarish = direction.abs().powf(2.6).element_sum().powf(-1.0 / 2.6);
+            let squarish =
+                direction.abs().powf(self.exponent).element_sum().powf(-1.0 / self.exponent);
             let bays = 1.0 + 0.035 * (3.0 * angle + 1.0).sin() + 0.02 * (7.0 * angle).sin();
             direction * squarish * (self.radii * bays + outward_m)
         };

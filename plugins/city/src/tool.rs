@@ -29,17 +29,11 @@ fn tile_grid(cx: &Cx, scene: &mut limelight_api::Scene) {
 fn tile_names(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
     let Some(city) = cx.snapshot.channel::<Keyed<City>>() else { return };
     for &tile in &city.tiles {
-        let [center, corner] = [city.grid.center(tile), city.grid.corners(tile)[0]]
-            .map(|point| lift(point, 0.0).as_vec3());
-        // Tiles seen edge-on are left out, or their names would pile up on the horizon.
-        let facing = if view.camera.plan {
-            1.0
-        } else {
-            (view.camera.eye - center).normalize_or_zero().y * 1.6
-        };
-        if let Some(at) = view.visible(center).filter(|_| {
-            view.scale_at(center) * 2.0 * (center.x - corner.x) * facing.min(1.0) > NAMED_FROM
-        }) {
+        let center = lift(city.grid.center(tile), 0.0).as_vec3();
+        if let Some(at) = view
+            .visible(center)
+            .filter(|_| view.ground_scale_at(center) * city.grid.tile_size_m as f32 > NAMED_FROM)
+        {
             widgets::tag(ui.painter(), at, &tile.to_string(), theme::ACCENT.gamma_multiply(0.85));
         }
     }

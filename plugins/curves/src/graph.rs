@@ -1,26 +1,21 @@
-//! The plot, its ruler, and what the mouse does there.
+//! The plot, and what the mouse does there.
 //!
 //! `egui_plot` has no draggable points, so the bounds and the hit tests are ours.
 
-use egui::{
-    Align2, Color32, Key, Modifiers, PointerButton, Pos2, Rect, Response, Sense, Shape, Stroke, Ui,
-    Vec2,
-};
-use egui_plot::{GridMark, Line, Plot, PlotPoint, PlotTransform, PlotUi};
+use egui::{Align2, Key, Modifiers, PointerButton, Pos2, Rect, Response, Sense, Ui, Vec2};
+use egui_plot::{Plot, PlotTransform};
 use limelight_api::{Cx, theme};
 use limelight_curve::Curve;
 use limelight_document::animate;
 use limelight_document::sections::{CurveFile, Timeline};
 
+use crate::draw::{draw_curve, draw_keys, nearest, places};
 use crate::editor::Active;
 use crate::keys::{self, Point, Points, tidy};
+use crate::ruler::{TIME_LABEL_GAP, VALUE_LABEL_GAP, marks, time_ruler};
 use crate::window::Window;
 
 const RULER_HEIGHT: f32 = 20.0;
-const GRAB_RADIUS: f32 = 9.0;
-/// The least room between grid lines, in points.
-const TIME_LABEL_GAP: f64 = 56.0;
-const VALUE_LABEL_GAP: f64 = 30.0;
 /// The plot states its scale as the step that is this many points.
 const FINEST_GRID: f32 = 4.0;
 
@@ -259,180 +254,4 @@ impl Graph {
 fn channels_wanted(cx: &Cx, active: &Active) -> usize {
     let path = crate::editor::driven(cx.document(), &active.id).next();
     path.and_then(|path| Some(cx.document().get(path).ok()?.as_array()?.len())).unwrap_or(1)
-}
-
-fn color(curve: &Curve, channel: usize) -> Color32 {
-    if curve.channels() == 1 { theme::ACCENT } else { theme::AXES[channel] }
-}
-
-fn draw_curve(plot: &mut PlotUi, window: &Window, curve: &Curve, rate: f64, is_active: bool) {
-    let (range, steps) =
-        (window.bounds().range_x(), (plot.response().rect.width() / 2.0).max(2.0) as usize);
-    let even = (0..=steps)
-        .map(|step| range.start() + (range.end() - range.start()) * step as f64 / steps as f64);
-    // Just before each key as well as on it, so that steps and jumps are upright.
-    let corners = curve
-        .keys()
-        .iter()
-        .map(|key| key.time / rate)
-        .filter(|time| range.contains(time))
-        .take(steps);
-    let mut times: Vec<f64> =
-        even.chain(corners.flat_map(|time| [time - 1e-7, time + 1e-7])).collect();
-    times.sort_by(f64::total_cmp);
-    let samples: Vec<_> = times.into_iter().map(|time| (time, curve.sample(time * rate))).collect();
-    for channel in (0..curve.channels()).filter(|_| !curve.keys().is_empty()) {
-        let color = color(curve, channel).gamma_multiply(if is_active { 1.0 } else { 0.4 });
-        if curve.bspline && is_active {
-            // Side by side rather than joined, since a hairpin join is drawn as a long spike.
-            for pair in curve.keys().windows(2).filter(|pair| {
-                pair[1].time / rate >= *range.start() && pair[0].time / rate <= *range.end()
-            }) {
-                let side: Vec<_> =
-                    pair.iter().map(|key| [key.time / rate, key.values[channel]]).collect();
-                plot.line(
-                    Line::new("", side)
-                        .color(color.gamma_multiply(0.4))
-                        .width(1.0)
-                        .allow_hover(false),
-                );
-            }
-        }
-        let points: Vec<_> =
-            samples.iter().map(|(time, values)| [*time, values[channel]]).collect();
-        plot.line(Line::new("", points).color(color).width(2.0).allow_hover(false));
-    }
-}
-
-/// Where each value of each key in view is on screen.
-fn places(active: &Active, transform: &PlotTransform) -> Vec<(Point, Pos2)> {
-    let points = (0..active.curve.keys().len())
-        .flat_map(|index| (0..active.curve.channels()).map(move |channel| (index, channel)));
-    let place = |(index, channel): Point| {
-        let key = &active.curve.keys()[index];
-        (
-            (index, channel),
-            transform
-                .position_from_point(&PlotPoint::new(key.time / active.rate, key.values[channel])),
-        )
-    };
-    points
-        .map(place)
-        .filter(|(_, at)| transform.frame().expand(GRAB_RADIUS).contains(*at))
-        .collect()
-}
-
-fn nearest(places: &[(Point, Pos2)], pointer: Pos2) -> Option<Point> {
-    let near = places.iter().filter(|(_, at)| at.distance(pointer) < GRAB_RADIUS);
-    near.min_by(|a, b| a.1.distance(pointer).total_cmp(&b.1.distance(pointer)))
-        .map(|(point, _)| *point)
-}
-
-fn draw_keys(
-    ui: &Ui,
-    active: &Active,
-    places: &[(Point, Pos2)],
-    frame: Rect,
-    pointer: Option<Pos2>,
-) {
-    let (painter, hovered) =
-        (ui.painter_at(frame), pointer.and_then(|pointer| nearest(places, pointer)));
-    for channel in (0..active.curve.channels()).filter(|_| active.curve.channels() > 1) {
-        let at = frame.left_top() + egui::vec2(14.0 + 22.0 * channel as f32, 14.0);
-        limelight_api::widgets::tag(
-            &painter,
-            at,
-            ["X", "Y", "Z", "W"][channel],
-            color(active.curve, channel),
-        );
-    }
-    for (drawn, &(point, at)) in places.iter().enumerate() {
-        let (radius, color) =
-            (if hovered == Some(point) { 5.5 } else { 4.0 }, color(active.curve, point.1));
-        painter.circle(
-            at,
-            radius,
-            if active.points.contains(&point) { theme::TEXT_STRONG } else { theme::BACKDROP },
-            Stroke::new(1.5, color),
-        );
-        // For screen readers, which have no use for thousands.
-        if drawn < 200 {
-            let label = format!("Key {} value {}", point.0 + 1, point.1 + 1);
-            let node = ui.interact(
-                Rect::from_center_size(at, Vec2::splat(GRAB_RADIUS)),
-                ui.scope_id().with(point),
-                Sense::hover(),
-            );
-            node.widget_info(|| {
-                egui::WidgetInfo::labeled(egui::accesskit::Role::Image, true, &label)
-            });
-        }
-    }
-}
-
-/// The times, the end of the piece and the playhead. Dragging here scrubs.
-fn time_ruler(
-    ui: &Ui,
-    cx: &mut Cx,
-    ruler: Rect,
-    response: Response,
-    transform: &PlotTransform,
-    timeline: &Timeline,
-) {
-    response.widget_info(|| egui::WidgetInfo::slider(true, cx.session.time_s, "Time ruler"));
-    let (frame, per_point) = (*transform.frame(), transform.dvalue_dpos()[0]);
-    if let Some(pointer) =
-        response.on_hover_text("Drag to scrub. Ctrl snaps to rows.").interact_pointer_pos()
-    {
-        let (time, rows) =
-            (transform.value_from_position(pointer).x.max(0.0), timeline.rows_per_second());
-        cx.session.time_s = if ui.input(|input| input.modifiers.command) {
-            (time * rows).round() / rows
-        } else {
-            tidy(time, per_point)
-        };
-    }
-    ui.painter().rect_filled(ruler, 0, theme::HEADER);
-    let painter = ui.painter_at(frame.with_min_y(ruler.top()));
-    let x_of = |time: f64| transform.position_from_point_x(time);
-    let range = transform.bounds().range_x();
-    for GridMark { value: time, .. } in
-        marks((*range.start(), *range.end()), per_point * TIME_LABEL_GAP)
-    {
-        painter.vline(
-            x_of(time),
-            ruler.bottom() - 6.0..=ruler.bottom(),
-            Stroke::new(1.0, theme::TEXT_WEAK),
-        );
-        painter.text(
-            egui::pos2(x_of(time) + 8.0, ruler.center().y),
-            Align2::LEFT_CENTER,
-            format!("{time} s"),
-            theme::SMALL,
-            theme::TEXT_WEAK,
-        );
-    }
-    for outside in [frame.with_max_x(x_of(0.0)), frame.with_min_x(x_of(timeline.duration))] {
-        painter.rect_filled(outside.intersect(frame), 0, Color32::from_white_alpha(5));
-    }
-    let x = x_of(cx.session.time_s);
-    painter.vline(x, ruler.center().y..=frame.bottom(), Stroke::new(1.5, theme::SKY));
-    let head = [(-6.0, 3.0), (6.0, 3.0), (6.0, 11.0), (0.0, 18.0), (-6.0, 11.0)]
-        .map(|(dx, dy)| egui::pos2(x + dx, ruler.top() + dy));
-    painter.add(Shape::convex_polygon(head.into(), theme::SKY, Stroke::NONE));
-}
-
-/// Multiples of the first step of 1, 2 or 5 times a power of ten that is large enough.
-fn marks((from, to): (f64, f64), least_step: f64) -> Vec<GridMark> {
-    let decade = 10_f64.powf(least_step.abs().log10().floor());
-    let step_size = [1.0, 2.0, 5.0]
-        .map(|factor| factor * decade)
-        .into_iter()
-        .find(|&step| step >= least_step.abs())
-        .unwrap_or(10.0 * decade);
-    let steps = (from / step_size).ceil() as i64..=(to / step_size).floor() as i64;
-    steps
-        .take(200)
-        .map(|step| GridMark { value: tidy(step as f64 * step_size, step_size / 10.0), step_size })
-        .collect()
 }

@@ -2,9 +2,11 @@
 //!
 //! Curves and bindings are the document's own sections. This crate only edits them.
 
+mod draw;
 mod editor;
 mod graph;
 mod keys;
+mod ruler;
 mod toolbar;
 mod window;
 

@@ -39,7 +39,7 @@ fn in_view<'a>(
     let visible = probes.filter(|probe| view.visible(probe.position.as_vec3()).is_some());
     visible
         .map(|probe| {
-            (probe, view.scale_at(probe.position.as_vec3()) * probe.size.x.max(16.0) as f32)
+            (probe, view.ground_scale_at(probe.position.as_vec3()) * probe.size.x.max(16.0) as f32)
         })
         .filter(|&(_, width)| width > MARKED_FROM)
 }

@@ -1,18 +1,23 @@
 //! Importing: a file is checked, copied into the document, and from then on derived.
 
+mod maps;
+mod originals;
+
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use limelight_curve::Curve;
-use limelight_derive::{Keyed, Pass, Stage};
+use limelight_derive::Keyed;
 use limelight_document::sections::{CurveFile, Geo, Project, Source, SourceFile, Units};
 use limelight_document::storage::{Fault, FileError, read_file};
-use limelight_document::{Document, Edit, Id, Record, safe_name};
-use limelight_formats::crs::{self, Projection};
+use limelight_document::{Document, Edit, Id, safe_name};
+use limelight_formats::crs;
 use limelight_formats::{FormatError, MapFile};
-use limelight_world::map::{Map, Maps, Tally};
+use limelight_world::map::{Maps, Tally};
 
-use crate::{Action, Collection, Problem, Registry, Severity, World, counted, grouped, icons};
+use crate::{Collection, Registry, counted, grouped, icons};
+use maps::projection;
+pub use originals::{original_of, original_problems, relative_to};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -29,7 +34,7 @@ pub struct Imported {
 }
 
 pub(crate) fn register(registry: &mut Registry) {
-    registry.steps.push(derive);
+    registry.steps.push(maps::derive);
     registry.collections.push(Collection::of::<Project>("Project", icons::ICON_FOLDER));
     registry.collections.push(Collection::of::<Source>("Sources", icons::ICON_DESCRIPTION));
 }
@@ -182,119 +187,4 @@ fn import_map(
 pub fn generated_source(name: &str, bytes: Vec<u8>) -> Vec<Edit> {
     let source = Source { crs: crs::LOCAL.into(), ..Source::default() };
     vec![Edit::put(name, source), Edit::put(name, SourceFile::new(bytes.into()))]
-}
-
-/// A path as the project keeps it: from its folder if it has one, with forward slashes.
-pub fn relative_to(root: Option<&Path>, file: &Path) -> String {
-    let file = resolved(file);
-    let path = root.and_then(|root| pathdiff::diff_paths(&file, resolved(root))).unwrap_or(file);
-    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
-}
-
-/// Absolute and free of links, even where its last parts do not exist yet.
-fn resolved(path: &Path) -> PathBuf {
-    let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    let from_parent = || Some(resolved(path.parent()?).join(path.file_name()?));
-    path.canonicalize().ok().or_else(from_parent).unwrap_or(path)
-}
-
-/// Where a source came from, if it is followed.
-pub fn original_of(root: Option<&Path>, source: &Source) -> Option<PathBuf> {
-    (!source.original.is_empty()).then(|| root.unwrap_or(Path::new("")).join(&source.original))
-}
-
-/// Notes on originals that are gone, or that differ from the project's copies. This reads them.
-pub fn original_problems(document: &Document, root: Option<&Path>) -> Vec<Problem> {
-    let problems = document.records::<Source>().filter_map(|(id, source)| {
-        let (file, path) = (original_of(root, source)?, format!("{}/{id}", Source::SECTION));
-        let note = |what: String| {
-            Problem::new(
-                Severity::Note,
-                format!(
-                    "The original of {id}, {}, {what}. The project's copy is in use.",
-                    source.original
-                ),
-            )
-        };
-        let problem = match read_file(&file) {
-            Ok(bytes)
-                if document
-                    .record::<SourceFile>(id)
-                    .is_some_and(|copy| *copy.bytes() == *bytes) =>
-            {
-                return None;
-            }
-            Ok(bytes) => match MapFile::read(&bytes) {
-                Ok(_) => {
-                    note("has changed".into()).action("Import again", Action::Reimport(id.clone()))
-                }
-                Err(error) => note(format!("does not read: {error}")),
-            },
-            Err(error) => note(format!("cannot be read: {}", error.fault.cause)),
-        };
-        let unfollow = vec![Edit::unset(format!("{path}/original"))];
-        Some(
-            problem
-                .action("Relink", Action::Relink(id.clone()))
-                .fix("Stop following", unfollow)
-                .about(path),
-        )
-    });
-    problems.collect()
-}
-
-fn projection(
-    source_crs: &str,
-    units: Units,
-    geo: Option<&Geo>,
-) -> Result<Projection, FormatError> {
-    match (crs::clean_name(source_crs)?.as_str(), geo) {
-        (crs::LOCAL, _) => Ok(Projection::local(units.metres())),
-        (source_crs, Some(geo)) => Projection::between(source_crs, &geo.crs, geo.origin.into()),
-        (_, None) => Err(FormatError {
-            line: None,
-            cause: "the project has no georeference; import the file again".into(),
-        }),
-    }
-}
-
-#[derive(Default, serde::Serialize)]
-struct Parsed {
-    map: Keyed<Map>,
-    error: Option<(Option<usize>, String)>,
-}
-
-const READ_MAP: Stage<(SourceFile, String, Units, Option<Geo>), Parsed> = Stage {
-    name: "Reading maps",
-    version: 1,
-    compute: |(file, crs, units, geo)| match MapFile::read(file.bytes())
-        .and_then(|file| file.into_map(&projection(crs, *units, geo.as_ref())?))
-    {
-        Ok((map, _)) => Parsed { map: Keyed::new(map), error: None },
-        Err(error) => Parsed { error: Some((error.line, error.cause)), ..Parsed::default() },
-    },
-};
-
-fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
-    let geo = document.settings::<Project>().geo;
-    let mut maps = Maps::default();
-    for (id, source) in document.records::<Source>() {
-        let parsed = document.record::<SourceFile>(id).map(|file| {
-            pass.run(&READ_MAP, &(file.clone(), source.crs.clone(), source.units, geo.clone()))
-        });
-        let missing = (
-            None,
-            "the project's copy is missing; restore it, or import the file again".to_owned(),
-        );
-        let map = parsed.as_deref().map_or(Err(missing), |parsed| {
-            parsed.error.clone().map_or(Ok(parsed.map.clone()), Err)
-        });
-        let path = format!("{}/{id}", Source::SECTION);
-        maps.0.extend(pass.or_last_good(&path, map.clone().ok()));
-        if let Err((line, cause)) = map {
-            let problem = Problem::in_file(&Fault { line, cause }.in_file(&path));
-            world.problems.push(problem.about(path).action("Relink", Action::Relink(id.clone())));
-        }
-    }
-    world.channels.publish(maps);
 }
