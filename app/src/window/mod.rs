@@ -87,6 +87,8 @@ pub fn run(registry: Registry, dir: Option<PathBuf>) -> Result<()> {
         .with_min_inner_size([900.0, 540.0]);
     let mut native =
         eframe::NativeOptions { viewport: viewport.with_icon(start::icon()), ..Default::default() };
+    // The interface has no gradients, and the picture has its own dither.
+    native.dithering = false;
     native.wgpu_options.wgpu_setup = setup.into();
     let create: eframe::AppCreator =
         Box::new(|creation| Ok(Box::new(App::new(creation, registry, Options { dir, home }))));
@@ -295,6 +297,11 @@ impl App {
 }
 
 impl eframe::App for App {
+    /// Clearing is far cheaper than filling, on a software adapter.
+    fn clear_color(&self, _: &egui::Visuals) -> [f32; 4] {
+        theme::PANEL.to_normalized_gamma_f32()
+    }
+
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if ctx.input(|input| input.viewport().close_requested()) {
             if self.editor.as_ref().is_some_and(Editor::has_unsaved_work) {
@@ -309,20 +316,17 @@ impl eframe::App for App {
         let problems = self.editor.as_ref().map(Editor::problems).unwrap_or_default();
         self.menu_bar(ui);
         self.status_bar(ui, &problems, frame.info().cpu_usage);
-        egui::CentralPanel::no_frame().frame(egui::Frame::new().fill(theme::PANEL)).show(
-            ui,
-            |ui| {
-                if self.editor.is_none() {
-                    return self.start_screen(ui);
-                }
-                let mut step = None;
-                self.with_cx(|cx, dock, history| step = dock.ui(ui, cx, history, &problems));
-                if let Some((step, editor)) = step.zip(self.editor.as_mut()) {
-                    editor.history.go_to(step);
-                    ui.ctx().request_repaint();
-                }
-            },
-        );
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            if self.editor.is_none() {
+                return self.start_screen(ui);
+            }
+            let mut step = None;
+            self.with_cx(|cx, dock, history| step = dock.ui(ui, cx, history, &problems));
+            if let Some((step, editor)) = step.zip(self.editor.as_mut()) {
+                editor.history.go_to(step);
+                ui.ctx().request_repaint();
+            }
+        });
         self.dropped_files(ui);
         if !self.dialogs() {
             self.shortcuts();

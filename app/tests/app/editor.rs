@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use limelight_app::editor::Editor;
 use limelight_document::Edit;
-use limelight_document::storage::Recovery;
 use serde_json::Value;
 
 use crate::support::*;
@@ -100,8 +99,11 @@ fn work_is_recovered_after_a_crash_but_not_after_closing() {
     let (folder, mut editor) = demo();
     set(&mut editor, "cameras/main/f_stop", 4.0);
     drop(editor);
-    eventually(|| Recovery::find(&folder.path("p")).is_some());
     let mut editor = open(&folder);
+    eventually(|| {
+        editor = open(&folder);
+        editor.recovery.is_some()
+    });
     editor.recover(true);
     assert_eq!(editor.document().get("cameras/main/f_stop").unwrap(), 4.0);
     editor.close();

@@ -82,6 +82,7 @@ impl Graph {
             .allow_boxed_zoom(false)
             .allow_axis_zoom_drag(false)
             .allow_double_click_reset(false)
+            .show_background(false)
             .show_x(false)
             .show_y(false)
             .show_axes([false, true])
