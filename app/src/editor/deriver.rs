@@ -50,15 +50,15 @@ impl Deriver {
         }
     }
 
-    /// Takes the newest result.
-    pub fn receive(&mut self) {
-        if let Some((document, world)) = self.scheduler.take() {
-            self.reached = world.is_complete().then_some(document);
-            if world.is_complete() {
-                self.problems = world.problems.clone();
-            }
-            self.world = world;
+    /// Takes the newest result. Returns whether there was one, and the work is now done.
+    pub fn receive(&mut self) -> bool {
+        let Some((document, world)) = self.scheduler.take() else { return false };
+        self.reached = world.is_complete().then_some(document);
+        if world.is_complete() {
+            self.problems = world.problems.clone();
         }
+        self.world = world;
+        self.is_current()
     }
 
     pub fn world(&self) -> &World {

@@ -130,6 +130,18 @@ impl Editor {
         });
     }
 
+    /// Takes in the background's results, and deselects what is no longer there.
+    pub fn receive(&mut self) {
+        if self.deriver.receive() && !self.history.in_gesture() {
+            let snapshot = Snapshot {
+                registry: &self.registry,
+                document: self.history.document(),
+                world: self.deriver.world(),
+            };
+            self.session.selection.retain(|path| snapshot.get(path).is_ok());
+        }
+    }
+
     pub fn play(&mut self, elapsed_s: f64) {
         self.session.time_s =
             (self.session.time_s + elapsed_s) % self.document().settings::<Timeline>().duration;

@@ -1,6 +1,6 @@
 use egui::Ui;
 use limelight_api::widgets::{self, Properties, body, icon_button, property_row};
-use limelight_api::{Action, Cx, icons};
+use limelight_api::{Action, Cx, counted, icons};
 use limelight_document::label_of;
 use serde_json::Value;
 
@@ -32,6 +32,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
         if records::can_delete(cx, &paths[0])
             && icon_button(ui, icons::ICON_DELETE, "Delete (Del)", false).clicked()
         {
+            cx.session.selection.set(paths.clone());
             records::delete(cx);
         }
         let overridden = collection.generated.is_some()
@@ -90,7 +91,7 @@ fn kinds(ui: &mut Ui, cx: &mut Cx, shown: &str) {
     widgets::toolbar(ui, |ui| {
         for collection in &cx.snapshot.registry.collections {
             let paths = cx.session.selection.within(collection.section);
-            let label = format!("{} {}", paths.len(), collection.title.to_lowercase());
+            let label = counted(paths.len(), collection.title.to_lowercase().trim_end_matches('s'));
             if !paths.is_empty()
                 && widgets::button(
                     ui,

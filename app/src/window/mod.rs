@@ -235,7 +235,7 @@ impl App {
         } else if self.ctx.input(|input| input.pointer.any_pressed()) {
             self.before_press = Some(editor.session.clone());
         }
-        editor.deriver.receive();
+        editor.receive();
         if editor.session.playing {
             editor.play(elapsed_s);
         }

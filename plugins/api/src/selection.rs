@@ -44,6 +44,15 @@ impl Selection {
         }
     }
 
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.paths.retain(|path| keep(path));
+        self.active = self
+            .active
+            .take()
+            .filter(|path| self.paths.contains(path))
+            .or_else(|| self.paths.last().cloned());
+    }
+
     /// With Shift or Ctrl a click adds or removes; otherwise it replaces.
     pub fn click(&mut self, path: Option<String>, modifiers: egui::Modifiers) {
         match path {

@@ -128,6 +128,9 @@ fn import_map(
     if stated.is_none() && crs == crs::LOCAL {
         let unit = if units == Units::M { "metres" } else { "distances" };
         report.push(format!("assumed: local {unit}, east and north, as the coordinates are not degrees; --crs and --units change that"));
+    } else if options.crs.is_none() && file.crs.is_none() && crs != file.guess_crs() {
+        report
+            .push(format!("assumed: the CRS {crs}, as in the earlier import; --crs changes that"));
     } else if options.units.is_some() && crs != crs::LOCAL {
         report.push(format!("ignored: --units, since {crs} has its own; add --crs local if these are plain distances"));
     }

@@ -120,7 +120,8 @@ pub fn editor(ui: &mut Ui, width: f32, field: &Field, value: &Value) -> Option<V
 fn step_of(field: &Field) -> f64 {
     let span =
         if field.is_bounded() { field.soft_max.unwrap_or(field.max) - field.min } else { 50.0 };
-    10_f64.powf((span / 30.0).log10().round())
+    let step = 10_f64.powf((span / 30.0).log10().round());
+    if field.kind == Kind::Integer { step.max(1.0) } else { step }
 }
 
 /// A number, over a bar that shows where it is in its range.
