@@ -21,7 +21,7 @@ const MESH_BUFFERS: [Option<wgpu::VertexBufferLayout>; 2] = [
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Vertex>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm8x4, 2 => Unorm8x4, 3 => Uint8x4, 4 => Float32x2],
+        attributes: &wgpu::vertex_attr_array![0 => Float32x3, 1 => Snorm16x4, 11 => Snorm8x4, 2 => Unorm8x4, 3 => Uint8x4, 4 => Float32x2],
     }),
     Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Instance>() as u64,

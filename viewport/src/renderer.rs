@@ -115,7 +115,20 @@ impl Renderer {
             ..Default::default()
         });
         let buffers = [
-            self.gpu.buffer(lights, BufferUsages::STORAGE),
+            self.gpu.buffer(
+                &lights
+                    .iter()
+                    .map(|light| {
+                        [
+                            light.position.extend(light.range_m),
+                            light
+                                .candela
+                                .extend((light.beam == limelight_world::Beam::Lantern).into()),
+                        ]
+                    })
+                    .collect::<Vec<_>>(),
+                BufferUsages::STORAGE,
+            ),
             self.gpu.buffer(&table, BufferUsages::STORAGE),
         ];
         let resources = [

@@ -36,6 +36,11 @@ impl<T: Serialize> Keyed<T> {
 }
 
 impl<T> Keyed<T> {
+    /// For a large value, with the key of whatever it is a pure function of.
+    pub fn known(key: Key, value: T) -> Self {
+        Self { key, value: Arc::new(value) }
+    }
+
     pub fn key(&self) -> Key {
         self.key
     }

@@ -20,7 +20,7 @@ pub struct FormatError {
 }
 
 impl FormatError {
-    fn new(cause: impl Into<String>) -> Self {
+    pub fn new(cause: impl Into<String>) -> Self {
         Self { line: None, cause: cause.into() }
     }
 }

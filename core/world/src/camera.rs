@@ -15,6 +15,8 @@ pub struct Camera {
     pub target: Vec3,
     /// From the bottom of the picture to its top.
     pub fov_deg: f32,
+    /// Counter-clockwise about the line of sight, as seen from behind the camera.
+    pub roll_deg: f32,
     /// Straight down with north up and no perspective, showing what the target's distance would.
     pub plan: bool,
     /// Focus distance in metres and f-stop. Without them everything is sharp.
@@ -43,7 +45,7 @@ impl Ray {
 
 impl Camera {
     pub fn looking(eye: Vec3, target: Vec3) -> Self {
-        Self { eye, target, fov_deg: 45.0, plan: false, lens: None }
+        Self { eye, target, fov_deg: 45.0, roll_deg: 0.0, plan: false, lens: None }
     }
 
     /// Moved, without turning, until a box just fills the picture.
@@ -72,7 +74,9 @@ impl Camera {
         } else {
             (self.target - self.eye).normalize_or(Vec3::NEG_Z)
         };
-        let right = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let level = forward.cross(Vec3::Y).normalize_or(Vec3::X);
+        let (sin, cos) = if self.plan { (0.0, 1.0) } else { self.roll_deg.to_radians().sin_cos() };
+        let right = level * cos + level.cross(forward) * sin;
         [right, right.cross(forward), forward]
     }
 

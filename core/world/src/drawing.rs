@@ -1,12 +1,12 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, BVec3, Mat4, Vec3};
 use limelight_derive::Keyed;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use crate::Mesh;
+use crate::{Material, Mesh};
 
 /// An axis-aligned box in space. The default holds nothing.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Aabb {
     pub min: Vec3,
     pub max: Vec3,
@@ -52,6 +52,13 @@ impl Aabb {
         point.max(self.min).min(self.max).distance(point)
     }
 
+    /// The box round this one once it is moved.
+    pub fn placed(self, matrix: Affine3A) -> Self {
+        let center = matrix.transform_point3(self.center());
+        let half = matrix.matrix3.abs() * ((self.max - self.min) / 2.0);
+        if self.is_empty() { self } else { Self { min: center - half, max: center + half } }
+    }
+
     pub fn corners(self) -> [Vec3; 8] {
         std::array::from_fn(|i| {
             Vec3::select(BVec3::new(i & 1 != 0, i & 2 != 0, i & 4 != 0), self.max, self.min)
@@ -89,8 +96,9 @@ impl Instance {
         Self { world_from_model: rows, tint: Vec3::ONE, ..Self::zeroed() }
     }
 
-    fn place(&self, point: Vec3) -> Vec3 {
-        self.world_from_model.map(|row| glam::Vec4::from(row).dot(point.extend(1.0))).into()
+    pub fn world_from_model(&self) -> Affine3A {
+        let [x, y, z] = self.world_from_model;
+        Affine3A::from_mat4(Mat4::from_cols_array_2d(&[x, y, z, [0.0, 0.0, 0.0, 1.0]]).transpose())
     }
 }
 
@@ -98,6 +106,9 @@ impl Instance {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Batch {
     pub mesh: Keyed<Mesh>,
+    /// With one, an instance gives only its place and its tint. Without, the vertices and the
+    /// instance describe the surface.
+    pub material: Option<Keyed<Material>>,
     pub instances: Keyed<Vec<Instance>>,
     pub bounds: Aabb,
     /// Detail of this size, in metres, is not drawn once it is much smaller than a pixel.
@@ -108,12 +119,16 @@ pub struct Batch {
 impl Batch {
     pub fn new(mesh: Keyed<Mesh>, instances: Vec<Instance>) -> Self {
         let own = Aabb::of(mesh.vertices.iter().map(|vertex| vertex.position));
-        let placed = instances.iter().filter(|_| !own.is_empty());
-        let bounds = Aabb::of(
-            placed.flat_map(|instance| own.corners().map(|corner| instance.place(corner))),
-        );
+        Self::bounded(mesh, own, instances)
+    }
+
+    /// For a mesh whose own bounds are known.
+    pub fn bounded(mesh: Keyed<Mesh>, own: Aabb, instances: Vec<Instance>) -> Self {
+        let placed = instances.iter().map(|instance| own.placed(instance.world_from_model()));
+        let bounds = placed.fold(Aabb::default(), Aabb::union);
         Self {
             mesh,
+            material: None,
             instances: Keyed::new(instances),
             bounds,
             detail_m: f32::INFINITY,

@@ -8,11 +8,18 @@ pub mod course;
 mod drawing;
 mod light;
 pub mod map;
+mod material;
 mod mesh;
+pub mod model;
+mod shader;
+mod texture;
 
 pub use camera::{Camera, Ray};
 pub use drawing::{Aabb, Batch, Instance};
-pub use light::{Light, kelvin_to_rgb};
+pub use light::{Beam, Light, kelvin_to_rgb};
+pub use material::{Material, Slot, Wrap};
 pub use mesh::{Finish, Layer, Mesh, Pattern, Vertex};
+pub use shader::{Parameter, ParameterKind, Shaded, Shader, ShaderKind};
+pub use texture::{Lut, LutTable, Texels, Texture};
 
 pub type Id = std::sync::Arc<str>;

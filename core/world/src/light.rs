@@ -1,36 +1,64 @@
-use bytemuck::{Pod, Zeroable};
-use glam::{Vec3, vec3};
+use glam::{Affine3A, Vec3, vec3};
+use serde::{Deserialize, Serialize};
 
 /// A light is faded out by the distance at which it gives this little.
 const FAINTEST_LUX: f32 = 0.25;
 
-/// A point of light.
-#[repr(C)]
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Light {
+    pub beam: Beam,
     pub position: Vec3,
+    /// The way that it shines, as a unit vector.
+    pub direction: Vec3,
     pub range_m: f32,
-    /// For each of red, green and blue.
+    /// For each of red, green and blue. A directional light's is in lux.
     pub candela: Vec3,
-    /// 1 if it shines only below the horizon, else 0.
-    downward: f32,
+    /// Whether it may be among the few that are given a shadow.
+    pub casts_shadow: bool,
+    /// What is this near, such as its own bulb, casts no shadow.
+    pub radius_m: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Beam {
+    Point,
+    /// Full inside the first angle from its axis and dark outside the second, as in glTF.
+    Spot {
+        inner_deg: f32,
+        outer_deg: f32,
+    },
+    /// Even over the half of space that it faces, as a lantern with a flat glass is.
+    Lantern,
+    Directional,
 }
 
 impl Light {
     pub fn point(position: Vec3, candela: Vec3) -> Self {
         Self {
+            beam: Beam::Point,
             position,
+            direction: Vec3::NEG_Z,
             range_m: (candela.max_element() / FAINTEST_LUX).sqrt(),
             candela,
-            downward: 0.0,
+            casts_shadow: true,
+            radius_m: 0.05,
         }
     }
 
-    /// A lantern with a flat glass: its flux spreads evenly over the lower hemisphere.
     pub fn street(position: Vec3, lumens: f32, color: Vec3) -> Self {
         let light = Self::point(position, color * lumens / std::f32::consts::TAU);
         // Level ground gets the cube of the cosine, which is under 1% by five heights away.
-        Self { range_m: light.range_m.min(5.0 * position.y.max(3.0)), downward: 1.0, ..light }
+        let range_m = light.range_m.min(5.0 * position.y.max(3.0));
+        Self { beam: Beam::Lantern, direction: Vec3::NEG_Y, range_m, radius_m: 0.3, ..light }
+    }
+
+    /// Scale moves a light, but changes neither its intensity nor its range.
+    pub fn placed(self, world_from_own: Affine3A) -> Self {
+        Self {
+            position: world_from_own.transform_point3(self.position),
+            direction: world_from_own.transform_vector3(self.direction).normalize_or(Vec3::NEG_Y),
+            ..self
+        }
     }
 }
 

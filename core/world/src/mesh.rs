@@ -1,7 +1,7 @@
 use std::f32::consts::TAU;
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DVec2, Vec2, Vec3, vec2, vec3};
+use glam::{DVec2, Vec2, Vec3, Vec4, vec2, vec3};
 use limelight_geometry::{Polygon, Segment, lift};
 use serde::Serialize;
 
@@ -65,11 +65,44 @@ impl Finish {
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable, Serialize)]
 pub struct Vertex {
     pub position: Vec3,
-    pub normal: [i8; 4],
+    normal: [i16; 4],
+    /// All zero where there is none.
+    tangent: [i8; 4],
+    /// Multiplies the colour and the opacity.
     pub srgb: [u8; 4],
     /// Pattern, layer, glow and seed.
     pub finish: [u8; 4],
     pub uv: Vec2,
+}
+
+impl Vertex {
+    /// White, with no pattern and no tangent.
+    pub fn new(position: Vec3, normal: Vec3, uv: Vec2) -> Self {
+        let mut vertex = Self { position, srgb: [255; 4], uv, ..Self::zeroed() };
+        vertex.set_normal(normal);
+        vertex
+    }
+
+    pub fn normal(&self) -> Vec3 {
+        Vec4::from(self.normal.map(f32::from)).truncate() / 32767.0
+    }
+
+    pub fn set_normal(&mut self, normal: Vec3) {
+        self.normal = (normal.normalize_or(Vec3::Y).extend(0.0) * 32767.0)
+            .round()
+            .to_array()
+            .map(|part| part as i16);
+    }
+
+    /// As in glTF: the bitangent is the normal crossed with it, times `w`.
+    pub fn tangent(&self) -> Option<Vec4> {
+        (self.tangent[3] != 0).then(|| Vec4::from(self.tangent.map(f32::from)) / 127.0)
+    }
+
+    pub fn set_tangent(&mut self, tangent: Vec4) {
+        let unit = tangent.truncate().normalize_or(Vec3::X).extend(tangent.w.signum());
+        self.tangent = (unit * 127.0).round().to_array().map(|part| part as i8);
+    }
 }
 
 /// Triangles, counter-clockwise from outside.
@@ -83,11 +116,9 @@ impl Mesh {
     fn vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2, finish: Finish) {
         let [red, green, blue] = finish.srgb;
         self.vertices.push(Vertex {
-            position,
-            normal: normal.extend(0.0).to_array().map(|part| (part * 127.0).round() as i8),
             srgb: [red, green, blue, 255],
             finish: [finish.pattern as u8, finish.layer.0, finish.glows.into(), finish.seed],
-            uv,
+            ..Vertex::new(position, normal, uv)
         });
     }
 

@@ -1,0 +1,115 @@
+use glam::{Affine2, Vec3};
+use limelight_derive::Keyed;
+use serde::{Deserialize, Serialize};
+
+use crate::{Shaded, Texture};
+
+/// What a texture is used for, and its index in [`Material::maps`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    /// sRGB, with the opacity in alpha.
+    Color,
+    /// Roughness in green and metal in blue. For Blinn-Phong, the sRGB specular colour.
+    Finish,
+    /// In tangent space, with green up.
+    Normal,
+    /// In red.
+    Occlusion,
+    /// sRGB.
+    Emissive,
+    /// Red times alpha, so that a grey mask and a cut-out picture both work.
+    Opacity,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+}
+
+/// How a model's surface looks. Maps multiply the numbers, and colours are linear.
+/// `M` names a map: a texture when it is drawn, and the index of an image in a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Material<M = Keyed<Texture>> {
+    pub color: Vec3,
+    pub opacity: f32,
+    /// Uses `specular` and `shininess` in place of `metallic` and `roughness`.
+    pub blinn_phong: bool,
+    pub metallic: f32,
+    pub roughness: f32,
+    /// The reflectance head on.
+    pub specular: Vec3,
+    /// The Blinn-Phong exponent.
+    pub shininess: f32,
+    /// Luminance, in cd/m².
+    pub emissive: Vec3,
+    pub normal_strength: f32,
+    pub occlusion_strength: f32,
+    /// The surface is cut away where its opacity is below this, so zero makes it solid.
+    pub cutoff: f32,
+    pub double_sided: bool,
+    /// By [`Slot`]. Texture coordinates start at the top left.
+    pub maps: [Option<M>; 6],
+    pub map_from_uv: Affine2,
+    pub wrap: [Wrap; 2],
+    /// Shows texels as squares when they are larger than a pixel.
+    pub pixelated: bool,
+    #[serde(deserialize_with = "crate::shader::never_stored")]
+    pub shader: Option<Shaded>,
+}
+
+impl<M> Default for Material<M> {
+    fn default() -> Self {
+        Self {
+            color: Vec3::splat(0.8),
+            opacity: 1.0,
+            blinn_phong: false,
+            metallic: 0.0,
+            roughness: 0.6,
+            specular: Vec3::splat(0.04),
+            shininess: 32.0,
+            emissive: Vec3::ZERO,
+            normal_strength: 1.0,
+            occlusion_strength: 1.0,
+            cutoff: 0.0,
+            double_sided: false,
+            maps: Default::default(),
+            map_from_uv: Affine2::IDENTITY,
+            wrap: Default::default(),
+            pixelated: false,
+            shader: None,
+        }
+    }
+}
+
+impl<M> Material<M> {
+    /// The same material, with its maps named another way.
+    pub fn with_maps<N>(&self, mut find: impl FnMut(Slot, &M) -> Option<N>) -> Material<N> {
+        Material {
+            color: self.color,
+            opacity: self.opacity,
+            blinn_phong: self.blinn_phong,
+            metallic: self.metallic,
+            roughness: self.roughness,
+            specular: self.specular,
+            shininess: self.shininess,
+            emissive: self.emissive,
+            normal_strength: self.normal_strength,
+            occlusion_strength: self.occlusion_strength,
+            cutoff: self.cutoff,
+            double_sided: self.double_sided,
+            maps: Slot::ALL.map(|slot| find(slot, self.maps[slot as usize].as_ref()?)),
+            map_from_uv: self.map_from_uv,
+            wrap: self.wrap,
+            pixelated: self.pixelated,
+            shader: self.shader.clone(),
+        }
+    }
+}
+
+impl Slot {
+    pub const ALL: [Self; 6] =
+        [Self::Color, Self::Finish, Self::Normal, Self::Occlusion, Self::Emissive, Self::Opacity];
+}

@@ -1,0 +1,48 @@
+use glam::Vec3;
+use limelight_derive::Keyed;
+use serde::{Deserialize, Serialize};
+
+/// An artist's WGSL file that is known to compile.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Shader {
+    pub kind: ShaderKind,
+    pub source: String,
+    pub parameters: Vec<Parameter>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum ShaderKind {
+    Material,
+    PostEffect,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Parameter {
+    pub name: String,
+    pub help: String,
+    pub kind: ParameterKind,
+    /// A number is in `x`.
+    pub default: Vec3,
+    pub range: Option<[f32; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub enum ParameterKind {
+    Number,
+    Vector,
+    Color,
+}
+
+/// A shader in use, with a value for each of its parameters.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Shaded {
+    pub shader: Keyed<Shader>,
+    pub values: Vec<Vec3>,
+}
+
+/// A model's own materials, which are the ones that are cached, have no shader.
+pub(crate) fn never_stored<'de, D: serde::Deserializer<'de>>(
+    from: D,
+) -> Result<Option<Shaded>, D::Error> {
+    Option::<()>::deserialize(from).map(|_| None)
+}
