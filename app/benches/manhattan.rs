@@ -41,7 +41,7 @@ fn main() {
     let mut engine = Engine::default();
     let mut world = draw(&document, &mut engine);
     let ids = |section: &str| {
-        Snapshot { registry: &registry, document: &document, world: &world }
+        Snapshot::new(&registry, &document, &world)
             .ids(section)
             .cloned()
             .collect::<Vec<_>>()
@@ -59,7 +59,7 @@ fn main() {
 
     // As in the window: the edit, and then every stage, the drawing ones too.
     let mut edit = |edit: Edit| {
-        document = Snapshot { registry: &registry, document: &document, world: &world }
+        document = Snapshot::new(&registry, &document, &world)
             .apply(&[edit])
             .unwrap();
         world = draw(&document, &mut engine);

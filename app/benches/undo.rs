@@ -17,7 +17,7 @@ fn main() {
     let document =
         registry.new_document(registry.samples.iter().find(|sample| sample.name == "manhattan"));
     let world = World::derive(&registry, &document, &mut Engine::default());
-    let snapshot = Snapshot { registry: &registry, document: &document, world: &world };
+    let snapshot = Snapshot::new(&registry, &document, &world);
     let mut history = History::new("Open", document.clone());
     let region = Region::new(ALLOCATOR);
     for id in snapshot.ids("lamps").take(STEPS) {

@@ -4,6 +4,7 @@
 pub mod cli;
 pub mod editor;
 mod panels;
+pub mod pictures;
 mod view;
 pub mod window;
 

@@ -2,7 +2,9 @@ use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use glam::{UVec2, Vec3};
+use limelight_api::import::Kind;
 use limelight_derive::Tile;
+use limelight_viewport::{Quality, ViewMode};
 use limelight_document::sections::Units;
 
 /// An editor for game and demo artists. With no command, it opens the window.
@@ -24,18 +26,19 @@ pub enum Command {
         #[arg(long)]
         sample: Option<String>,
     },
-    /// Import OpenStreetMap (.osm, .osm.pbf, Overpass JSON), GeoJSON or .curve files
+    /// Import maps, models, prefabs, textures, shaders, LUTs, curves, or a folder of models
     Import {
         dir: PathBuf,
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
-        /// What to read a file as. Every map is shapes
-        #[arg(long = "as", value_parser = ["shapes"])]
-        kind: Option<String>,
+        /// For a model or a prefab: scene places it, prefab makes a prefab of it, and asset only adds
+/// it. Every map is shapes
+#[arg(long = "as", value_parser = kind)]
+kind: Option<Kind>,
         /// The files' coordinate system, EPSG:n or local, in place of the one they state or imply
         #[arg(long)]
         crs: Option<String>,
-        /// The unit of local coordinates: m, ft, us-ft or cm
+        /// The unit of local coordinates, or of a model's numbers: m, ft, us-ft or cm
         #[arg(long, value_parser = units)]
         units: Option<Units>,
     },
@@ -96,12 +99,12 @@ pub enum Command {
 #[derive(Args)]
 pub struct Render {
     pub dir: PathBuf,
-    /// The PNG file to write
-    #[arg(long, value_parser = png_file)]
+    /// The file to write: PNG, or EXR for luminance in cd/m²
+    #[arg(long, value_parser = picture_file)]
     pub out: PathBuf,
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
     pub size: UVec2,
-    /// The time, in seconds
+    /// The time in seconds, or that of the first frame
     #[arg(long, default_value = "0", allow_hyphen_values = true, value_parser = finite)]
     pub time: f64,
     /// One of the project's cameras. Without it, the main one, or else a view of everything
@@ -113,9 +116,21 @@ pub struct Render {
     /// What to look at
     #[arg(long, value_name = "X,Y,Z", requires = "eye", allow_hyphen_values = true, value_parser = point)]
     pub target: Option<Vec3>,
-    /// noon, sunset or night, in place of the project's sky
-    #[arg(long)]
-    pub sky: Option<String>,
+    /// noon, sunset, overcast or night, in place of the project's sky
+#[arg(long)]
+pub sky: Option<String>,
+/// Write a sequence at this many frames a second: F_0000.png and on
+#[arg(long, value_parser = rate)]
+pub fps: Option<f64>,
+/// How many frames. Without it, the sequence runs to the end of the timeline
+#[arg(long, requires = "fps", value_parser = clap::value_parser!(u32).range(1..))]
+pub frames: Option<u32>,
+/// lit, albedo, normals, wireframe or lighting
+#[arg(long, default_value = "lit", value_parser = mode)]
+pub mode: ViewMode,
+/// draft, low, medium or high
+#[arg(long, default_value = "high", value_parser = quality)]
+pub quality: Quality,
 }
 
 #[derive(Subcommand)]
@@ -152,12 +167,31 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
         .ok_or("expected three numbers, such as 0,20,-5")
 }
 
-fn png_file(text: &str) -> Result<PathBuf, &'static str> {
-    let is_png =
-        |path: &PathBuf| path.extension().is_none_or(|suffix| suffix.eq_ignore_ascii_case("png"));
-    Some(PathBuf::from(text))
-        .filter(is_png)
-        .ok_or("pictures are written as PNG, so the name must end in .png")
+fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
+crate::pictures::output_of(text.as_ref()).map(|_| text.into())
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+finite(text).ok().filter(|rate| (0.01..=1000.0).contains(rate)).ok_or("expected a number from 0.01 to 1000")
+}
+
+/// The value whose name is that word, in any letter case.
+fn one_of<T: std::fmt::Debug + Copy>(text: &str, values: &[T]) -> Result<T, String> {
+let names: Vec<_> = values.iter().map(|value| format!("{value:?}").to_lowercase()).collect();
+let index = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+index.map(|index| values[index]).ok_or_else(|| format!("expected one of {}", names.join(", ")))
+}
+
+fn kind(text: &str) -> Result<Kind, String> {
+one_of(text, &[Kind::Scene, Kind::Prefab, Kind::Asset, Kind::Shapes])
+}
+
+fn mode(text: &str) -> Result<ViewMode, String> {
+one_of(text, &ViewMode::ALL)
+}
+
+fn quality(text: &str) -> Result<Quality, String> {
+one_of(text, &Quality::ALL)
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {

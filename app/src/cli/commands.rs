@@ -3,27 +3,26 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 use clap::ArgMatches;
-use glam::Vec3Swizzles;
-use limelight_api::{Problem, Registry, Severity, Snapshot, World, counted, export, import};
-use limelight_derive::Engine;
+use limelight_api::{Problem, Registry, Severity, counted, export, import};
 use limelight_document::sections::{SourceFile, Timeline};
-use limelight_document::storage::{Fault, MAX_FILE_BYTES, Store, failed_at, parse_json, read_file};
+use limelight_document::storage::{Fault, MAX_FILE_BYTES, Store, parse_json, read_file};
 use limelight_document::{Edit, Record, animate};
-use limelight_formats::image::{Pixels, encode_png};
-use limelight_viewport::Gpu;
 use limelight_world::Camera;
 use serde_json::{Value, json};
 
 use super::arguments::{Command, Render, Sampled};
 use super::project::Project;
 use super::{answer, tell};
+use crate::pictures::{Shoot, Viewpoint, frame_count};
 
 pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Result<()> {
     let open = |dir: &Path| Project::open(registry, dir);
     match command {
         Command::New { dir, sample } => new(registry, &dir, sample.as_deref()),
-        Command::Import { dir, files, crs, units, kind: _ } => {
-            import(open(&dir)?, &files, &import::Options { crs, units, replaces: None })
+        Command::Import { dir, files, crs, units, kind } => {
+let project = open(&dir)?;
+let cache = Some(project.cache());
+import(project, &files, &import::Options { kind, cache, crs, units, replaces: None })
         }
         Command::Get { dir, path } => {
             get(open(&dir)?, path.as_deref().filter(|path| !path.trim_matches('/').is_empty()))
@@ -154,7 +153,7 @@ fn read_edits(file: &Path) -> Result<Vec<Edit>> {
 
 fn check(mut project: Project, as_json: bool) -> Result<()> {
     let mut problems: Vec<Problem> = project.store.files().broken().map(Problem::in_file).collect();
-    problems.extend(project.derive().problems);
+    problems.extend(project.derive_all().problems);
     problems.extend(import::original_problems(&project.document, Some(project.store.root())));
     problems.sort_by_key(|problem| problem.severity);
     if as_json {
@@ -188,7 +187,7 @@ fn export(
     out: &Path,
 ) -> Result<()> {
     project.require(|section, _| section != "curves")?;
-    let world = project.derive();
+    let world = export::derive(project.registry, &project.document, &mut project.engine, names);
     let written = export::export(project.snapshot(&world), names, options, out)?;
     world
         .problems
@@ -196,47 +195,44 @@ fn export(
         .for_each(|problem| tell(format!("{}: {}", problem.severity.word(), problem.message)));
     if let [manifest] = &written[..] {
         tell(format!(
-            "note: the project has no lamps, probes or mow lines, so there is only {manifest}"
+            "note: the project has nothing to export, so there is only {manifest}"
         ));
     }
     answer(format!("Wrote {} to {}", counted(written.len(), "file"), out.display()))
 }
 
-fn render(project: Project, arguments: &Render) -> Result<()> {
-    project.require(|_, _| true)?;
-    let Render { size, out, .. } = arguments;
-    let (animated, failures) = animate::pose(&project.document, arguments.time);
-    failures.iter().for_each(|(_, error)| tell(format!("warning: a curve cannot drive {error}")));
-    let animated =
-        animated.apply(&arguments.sky.as_ref().map(|sky| Edit::set("environment/sky", sky)))?;
-    let focus = arguments.target.unwrap_or_default().xz().as_dvec2();
-    let world = World::derive_to_draw(
-        project.registry,
-        &project.document,
-        &mut Engine::default(),
-        focus,
-        None,
-    );
-    if let Some(problem) = world.first_error() {
-        bail!("{}", problem.message);
-    }
-    let snapshot = Snapshot { document: &animated, ..project.snapshot(&world) };
-    let camera = match (arguments.eye.zip(arguments.target), &arguments.camera) {
-        (Some((eye, target)), _) if eye == target => {
-            bail!("--eye and --target are the same point, so there is no direction to look in")
-        }
-        (Some((eye, target)), _) => Camera::looking(eye, target),
-        (None, Some(id)) => snapshot
-            .camera(id)
-            .ok_or_else(|| anyhow!("there is no camera `{id}`; `get cameras` lists them"))?,
-        (None, None) => snapshot.opening_camera(size.x as f32 / size.y as f32),
-    };
-    let pixels = Gpu::headless()?.capture(&snapshot.scene(camera), *size)?;
-    let write = || {
-        out.parent().map(std::fs::create_dir_all).transpose()?;
-        std::fs::write(out, encode_png(size.to_array(), Pixels::Rgb8(&pixels))?)
-    };
-    Ok(write().map_err(failed_at(out))?)
+fn render(mut project: Project, arguments: &Render) -> Result<()> {
+project.require(|_, _| true)?;
+let viewpoint = match (arguments.eye.zip(arguments.target), &arguments.camera) {
+(Some((eye, target)), _) if eye == target => {
+bail!("--eye and --target are the same point, so there is no direction to look in")
+}
+(Some((eye, target)), _) => Viewpoint::Fixed(Camera::looking(eye, target)),
+(None, Some(id)) => Viewpoint::Named(id.as_str().into()),
+(None, None) => Viewpoint::Opening,
+};
+let to_the_end = |rate| frame_count(arguments.time, project.document.settings::<Timeline>().duration, rate);
+let shoot = Shoot {
+out: arguments.out.clone(),
+size: arguments.size,
+viewpoint,
+time_s: arguments.time,
+frames: arguments.fps.map(|rate| (rate, arguments.frames.unwrap_or_else(|| to_the_end(rate)))),
+edits: arguments.sky.iter().map(|sky| Edit::set("environment/sky", sky)).collect(),
+mode: arguments.mode,
+quality: arguments.quality,
+};
+let world = project.derive_all();
+for problem in world.problems.iter().filter(|problem| problem.severity == Severity::Warning) {
+tell(format!("warning: {}", problem.message));
+}
+let bar = indicatif::ProgressBar::new(1000);
+let outcome = shoot.take(project.snapshot(&world), &mut |share| {
+bar.set_position((share * 1000.0) as u64);
+true
+});
+bar.finish_and_clear();
+outcome
 }
 
 /// Each time says whether it is in rows.

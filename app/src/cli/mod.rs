@@ -48,7 +48,7 @@ pub fn main() -> ExitCode {
     }
     let outcome = match arguments.command {
         Some(command) => commands::run(&registry, command, &matches),
-        None => crate::window::run(registry, arguments.dir),
+        None => crate::window::run(crate::registry, arguments.dir),
     };
     outcome.map(|()| ExitCode::SUCCESS).unwrap_or_else(|error| {
         tell(format!("error: {error:#}"));

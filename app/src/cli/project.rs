@@ -2,8 +2,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use limelight_api::{Registry, Snapshot, World};
-use limelight_derive::Engine;
-use limelight_document::storage::Store;
+use limelight_derive::{DiskCache, Engine};
+use limelight_document::storage::{Store, cache_folder};
 use limelight_document::{Document, Edit, animate};
 
 /// A project, opened for one command.
@@ -11,14 +11,19 @@ pub struct Project<'a> {
     pub registry: &'a Registry,
     pub store: Store,
     pub document: Document,
-    engine: Engine,
+    pub engine: Engine,
 }
 
 impl<'a> Project<'a> {
     pub fn open(registry: &'a Registry, dir: &Path) -> Result<Self> {
         let store = Store::open(dir, registry.schema().clone())?;
-        Ok(Self { registry, document: store.saved().clone(), store, engine: Engine::default() })
-    }
+        let engine = Engine::with_disk(DiskCache::new(cache_folder(store.root())));
+Ok(Self { registry, document: store.saved().clone(), store, engine })
+}
+
+pub fn cache(&self) -> DiskCache {
+DiskCache::new(cache_folder(self.store.root()))
+}
 
     /// Fails if a file that matters does not read, since the result would be silently wrong.
     /// `matters` is given each such file's section, and its name without the suffix.
@@ -58,13 +63,17 @@ impl<'a> Project<'a> {
         World::derive(self.registry, &self.document, &mut self.engine)
     }
 
+pub fn derive_all(&mut self) -> World {
+World::derive_all(self.registry, &self.document, &mut self.engine)
+}
+
     /// Derives only if the path needs it.
     pub fn world_for(&mut self, path: &str) -> World {
         if self.is_generated(path) { self.derive() } else { World::default() }
     }
 
     pub fn snapshot<'b>(&'b self, world: &'b World) -> Snapshot<'b> {
-        Snapshot { registry: self.registry, document: &self.document, world }
+        Snapshot::new(self.registry, &self.document, world)
     }
 
     /// Each edit sees what those before it generated.

@@ -62,6 +62,12 @@ impl Autosaver {
         self.failure.lock().ok()?.clone()
     }
 
+    /// Returns once the last work that it was given is written.
+    pub fn leave(self) {
+        drop(self.sender);
+        let _ = self.thread.join();
+    }
+
     pub fn discard(mut self) {
         self.keep(None, None);
         drop(self.sender);

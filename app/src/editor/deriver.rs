@@ -24,8 +24,7 @@ pub struct Deriver {
 }
 
 impl Deriver {
-    pub fn new(registry: Arc<Registry>, wake: Wake) -> Self {
-        let mut engine = Engine::default();
+    pub fn new(registry: Arc<Registry>, mut engine: Engine, wake: Wake) -> Self {
         let pass = move |(document, focus): &(Document, DVec2)| {
             let world =
                 World::derive_to_draw(&registry, document, &mut engine, *focus, Some(SLICE));

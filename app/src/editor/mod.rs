@@ -6,13 +6,14 @@ mod disk;
 mod originals;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use glam::Vec3Swizzles;
 use limelight_api::{Problem, Registry, Session, Severity, Snapshot, World};
 use limelight_curve::Curve;
 use limelight_document::sections::Timeline;
-use limelight_document::storage::{FileError, Recovery, Store};
+use limelight_document::storage::{FileError, Recovery, Store, cache_folder};
+use limelight_derive::{DiskCache, Engine};
 use limelight_document::{Conflict, Document, Edit, EditError, History, animate};
 
 use autosaver::Autosaver;
@@ -41,15 +42,20 @@ pub struct Editor {
     autosaver: Autosaver,
     originals: Originals,
     wake: Wake,
+/// What `wake` calls, which changes when the window is opened again.
+window: Arc<Mutex<Wake>>,
 }
 
 impl Editor {
     /// A project with no folder yet. It autosaves under `home`.
     pub fn new(registry: Arc<Registry>, document: Document, home: &Path, wake: Wake) -> Self {
+let window = Arc::new(Mutex::new(wake));
+let (current, cache) = (window.clone(), DiskCache::new(cache_folder(home)));
+let wake: Wake = Arc::new(move || current.lock().into_iter().for_each(|wake| wake()));
         Self {
             history: History::new("Open", document.clone()),
             session: Session::default(),
-            deriver: Deriver::new(registry.clone(), wake.clone()),
+            deriver: Deriver::new(registry.clone(), Engine::with_disk(cache), wake.clone()),
             conflicts: Vec::new(),
             recovery: None,
             folder: None,
@@ -57,8 +63,9 @@ impl Editor {
             previewed_at_s: 0.0,
             autosaver: Autosaver::new(home.to_owned(), None),
             originals: Originals::new(wake.clone()),
-            registry,
-            wake,
+registry,
+wake,
+window,
         }
     }
 
@@ -79,11 +86,20 @@ impl Editor {
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {
-        Snapshot { registry: &self.registry, document: self.document(), world: self.world() }
+        Snapshot { registry: &self.registry, document: self.document(), world: self.world(), time_s: self.session.time_s }
     }
 
     pub fn root(&self) -> Option<&Path> {
         self.folder.as_ref().map(|folder| folder.store.root())
+    }
+
+    pub fn cache(&self) -> DiskCache {
+        DiskCache::new(cache_folder(&self.autosaver.root))
+    }
+
+    /// For a job that derives on its own, and shares only what is cached on disk.
+    pub fn new_engine(&self) -> Engine {
+        Engine::with_disk(self.cache())
     }
 
     pub fn has_unsaved_work(&self) -> bool {
@@ -133,11 +149,7 @@ impl Editor {
     /// Takes in the background's results, and deselects what is no longer there.
     pub fn receive(&mut self) {
         if self.deriver.receive() && !self.history.in_gesture() {
-            let snapshot = Snapshot {
-                registry: &self.registry,
-                document: self.history.document(),
-                world: self.deriver.world(),
-            };
+            let snapshot = Snapshot::new(&self.registry, self.history.document(), self.deriver.world());
             self.session.selection.retain(|path| snapshot.get(path).is_ok());
         }
     }
@@ -195,6 +207,19 @@ impl Editor {
             .collect();
         problems.sort_by_key(|problem| problem.severity);
         problems
+    }
+
+    /// A drag that the old window never finished is kept as far as it got.
+    pub fn move_to_window(&mut self, wake: Wake) {
+        self.history.commit();
+        self.window.lock().into_iter().for_each(|mut window| *window = wake.clone());
+    }
+
+    /// Closes against its will, once all unsaved work is on disk to be recovered.
+    pub fn abandon(mut self) {
+        self.history.commit();
+        self.publish();
+        self.autosaver.leave();
     }
 
     /// Closes on purpose, so that nothing is left to recover.

@@ -6,6 +6,17 @@ use serde_json::Value;
 
 use super::records;
 
+fn renaming() -> egui::Id {
+egui::Id::unique("renaming")
+}
+
+/// Puts the cursor in the Name field, when the Inspector is next drawn.
+pub fn start_renaming(ctx: &egui::Context) {
+ctx.data_mut(|data| {
+data.insert_temp(renaming(), true);
+});
+}
+
 pub fn ui(ui: &mut Ui, cx: &mut Cx) {
     let found =
         cx.session.selection.active().and_then(|path| {
@@ -35,9 +46,9 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
             cx.session.selection.set(paths.clone());
             records::delete(cx);
         }
-        let overridden = collection.generated.is_some()
+        let overridden = collection.generated.is_some() && !records::stands_alone(cx, &paths[0])
             && paths.iter().any(|path| cx.document().get(path).is_ok());
-        if overridden && icon_button(ui, icons::ICON_UNDO, "Revert to the rules", false).clicked() {
+        if overridden && icon_button(ui, icons::ICON_UNDO, "Revert your changes", false).clicked() {
             records::revert(cx);
         }
         if let Some(id) = id.filter(|_| collection.section == "sources") {
@@ -59,26 +70,26 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
                 let name = property_row(
                     ui,
                     "Name",
-                    "Its id in paths. Bindings follow a new name.",
+                    "Its id in paths. All that names it follows a new name.",
                     false,
                     |ui| {
-                        widgets::text_box(
-                            ui,
-                            ui.available_width() - limelight_api::theme::ROW,
-                            "Name",
-                            id,
-                            "",
-                        )
-                        .1
+                        let (response, name) = widgets::text_box(ui, ui.available_width() - limelight_api::theme::ROW, "Name", id, "");
+if ui.data_mut(|data| data.remove_temp(renaming())) == Some(true) {
+widgets::select_all(&response, id);
+}
+name
                     },
                 );
                 name.inspect(|name| records::rename(cx, collection.section, id, name));
             }
+ui.data_mut(|data| data.remove::<bool>(renaming()));
             if is_editable {
                 widgets::properties(ui, cx, &paths, Properties::All)
             } else {
                 facts(ui, &values)
             }
+let extras = cx.snapshot.registry.inspectors.iter().filter(|(section, _)| *section == collection.section);
+extras.for_each(|(_, inspect)| inspect(ui, cx, &paths));
         });
     });
 }

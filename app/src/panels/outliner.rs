@@ -2,7 +2,7 @@ use std::collections::BTreeSet;
 
 use egui::Ui;
 use limelight_api::widgets::{self, Row};
-use limelight_api::{Collection, Cx, Panel, grouped, icons};
+use limelight_api::{Collection, Cx, Nesting, Panel, grouped, icons};
 use limelight_document::Id;
 
 /// A collection this small, of things the artist made, starts open.
@@ -17,7 +17,8 @@ pub struct Outliner {
 
 enum Line<'a> {
     Heading { count: usize, open: bool },
-    Thing(&'a Id),
+    /// With how many parents it has.
+Thing(&'a Id, u8),
 }
 
 impl Panel for Outliner {
@@ -42,23 +43,24 @@ impl Panel for Outliner {
         for collection in &snapshot.registry.collections {
             let is_open = |count| {
                 !search.is_empty()
-                    || (collection.generated.is_none() && count <= OPEN_UP_TO)
+                    || (collection.generated.is_none() && count <= OPEN_UP_TO && collection.section != "sources" || collection.section == "instances")
                         != self.toggled.contains(collection.section)
             };
             let count = snapshot.ids(collection.section).count();
-            let mut ids = if is_open(count) {
-                snapshot.ids(collection.section).collect()
-            } else {
-                Vec::new()
-            };
+            let nesting = snapshot.world.channels.all::<Nesting>().find(|nesting| nesting.0 == collection.section);
+let mut ids: Vec<(&Id, u8)> = match nesting {
+_ if !is_open(count) => Vec::new(),
+Some(nesting) => nesting.1.iter().map(|(id, depth)| (id, *depth)).collect(),
+None => snapshot.ids(collection.section).map(|id| (id, 0)).collect(),
+};
             if !search.is_empty() && !collection.title.to_lowercase().contains(&search) {
-                ids.retain(|id| id.to_lowercase().contains(&search));
+                ids.retain(|(id, _)| id.to_lowercase().contains(&search));
             }
             let count = if search.is_empty() { count } else { ids.len() };
             if count > 0 && !is_single(collection) {
                 lines.push((collection, Line::Heading { count, open: is_open(count) }));
             }
-            lines.extend(ids.into_iter().map(|id| (collection, Line::Thing(id))));
+            lines.extend(ids.into_iter().map(|(id, depth)| (collection, Line::Thing(id, depth))));
         }
         if lines.is_empty()
             && widgets::empty_state(
@@ -82,13 +84,15 @@ impl Panel for Outliner {
                         ..Row::default()
                     }
                 }
-                (collection, Line::Thing(_)) if is_single(collection) => Row {
+                (collection, Line::Thing(..)) if is_single(collection) => Row {
                     path: Some(collection.section.into()),
                     icon: Some(collection.icon),
                     label: collection.title.into(),
                     ..Row::default()
                 },
-                (collection, Line::Thing(id)) => {
+                (collection, Line::Thing(id, depth)) => {
+let record = snapshot.document.entry(collection.section, id).map(|entry| entry.to_object()).unwrap_or_default();
+let switches = record.get("hidden").zip(record.get("locked")).map(|(hidden, locked)| [hidden == true, locked == true]);
                     let marked = collection.generated.is_some()
                         && snapshot.document.entry(collection.section, id).is_some();
                     let (path, detail) = (
@@ -101,7 +105,9 @@ impl Panel for Outliner {
                         label: id.to_string(),
                         detail,
                         marked,
-                        indent: 1,
+                        indent: 1 + depth.min(&8),
+switches,
+dimmed: switches.is_some_and(|[hidden, _]| hidden),
                         ..Row::default()
                     }
                 }

@@ -1,110 +1,113 @@
-//! The move gizmo, and the compass.
+//! The move, rotate and scale gizmos: how they look, and which part is under the pointer.
 
-use egui::{Align2, Painter, Pos2, Shape, Stroke, Vec2};
-use glam::Vec3;
+use std::f32::consts::TAU;
+
+use egui::{Color32, Painter, Pos2, Rect, Shape, Stroke, Vec2};
+use glam::{Quat, Vec3};
 use limelight_api::{View, theme};
-use limelight_world::Ray;
 
 const LENGTH: f32 = 64.0;
-/// Inside this a drag is free; outside, it takes the nearest arrow within the second.
+/// Inside this a drag is free; outside, it takes the nearest arrow or ring within the second.
 const HUB: f32 = 13.0;
 const GRAB: f32 = 7.0;
+const RING_STEPS: usize = 48;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Move,
+    Rotate,
+    Scale,
+}
+
+#[derive(Clone, Copy)]
+pub struct Settings {
+    pub mode: Mode,
+    /// Along the thing's own axes, rather than the world's.
+    pub local: bool,
+    /// Ctrl does the opposite while it is held.
+    pub snaps: bool,
+    /// By mode: metres, degrees, and a share of the size.
+    pub steps: [f64; 3],
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { mode: Mode::Move, local: false, snaps: false, steps: [1.0, 15.0, 0.1] }
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Constraint {
+pub enum Grip {
     Axis(usize),
-    /// By its normal.
-    Plane(Vec3),
+    Hub,
 }
 
-impl Constraint {
-    /// Level, unless that is seen so nearly edge-on that a small drag would throw the thing away.
-    pub fn free(view: &View, pivot: Vec3) -> Self {
-        let is_steep =
-            view.camera.plan || (view.camera.eye - pivot).normalize_or_zero().y.abs() > 0.08;
-        Self::Plane(if is_steep { Vec3::Y } else { view.camera.axes()[2] })
+#[derive(Clone, Copy)]
+pub struct Gizmo {
+    pub mode: Mode,
+    pub pivot: Vec3,
+    pub axes: Quat,
+}
+
+impl Gizmo {
+    pub fn axis(&self, index: usize) -> Vec3 {
+        self.axes * Vec3::AXES[index]
     }
 
-    pub fn meet(self, ray: Ray, pivot: Vec3) -> Option<Vec3> {
-        match self {
-            Self::Axis(axis) => {
-                Some(pivot + Vec3::AXES[axis] * ray.nearest_on_line(pivot, Vec3::AXES[axis])?)
-            }
-            Self::Plane(normal) => ray.hit_plane(pivot, normal),
+    /// Its size in the world, where it always looks the same on screen.
+    pub fn radius_m(&self, view: &View) -> f32 {
+        LENGTH / view.scale_at(self.pivot)
+    }
+
+    /// The lines on screen that stand for an axis: an arrow, unless it is seen end-on, or the near
+    /// half of a ring.
+    fn lines(&self, view: &View, index: usize) -> Vec<[Pos2; 2]> {
+        let at = |way: Vec3| view.project(self.pivot + way * self.radius_m(view));
+        if self.mode != Mode::Rotate {
+            let ends = at(Vec3::ZERO).zip(at(self.axis(index))).filter(|(center, tip)| center.distance(*tip) > HUB + 8.0);
+            return ends.map(|(center, tip)| [center + (tip - center).normalized() * HUB, tip]).into_iter().collect();
         }
+        let toward_eye = if view.camera.plan { Vec3::Y } else { (view.camera.eye - self.pivot).normalize_or_zero() };
+        let way = |step: usize| Quat::from_axis_angle(self.axis(index), step as f32 / RING_STEPS as f32 * TAU) * self.axis((index + 1) % 3);
+        let near = (0..RING_STEPS).filter(|&step| way(step).dot(toward_eye) > -0.25);
+        near.filter_map(|step| Some([at(way(step))?, at(way(step + 1))?])).collect()
     }
 
-    pub fn confine(self, step: Vec3) -> Vec3 {
-        match self {
-            Self::Axis(axis) => step * Vec3::AXES[axis],
-            Self::Plane(normal) => step.reject_from_normalized(normal),
+    pub fn hit(&self, view: &View, pointer: Pos2) -> Option<Grip> {
+        if self.mode != Mode::Rotate && view.project(self.pivot)?.distance(pointer) < HUB {
+            return Some(Grip::Hub);
         }
-    }
-}
-
-/// Each arrow that is not seen end-on: its axis, its base and its tip.
-fn arrows(view: &View, pivot: Vec3) -> impl Iterator<Item = (usize, Pos2, Pos2)> {
-    (0..3).filter_map(move |axis| {
-        let (center, tip) = (
-            view.project(pivot)?,
-            view.project(pivot + Vec3::AXES[axis] * LENGTH / view.scale_at(pivot))?,
-        );
-        (center.distance(tip) > HUB + 8.0)
-            .then(|| (axis, center + (tip - center).normalized() * HUB, tip))
-    })
-}
-
-pub fn hit(view: &View, pivot: Vec3, pointer: Pos2) -> Option<Constraint> {
-    if view.project(pivot)?.distance(pointer) < HUB {
-        return Some(Constraint::free(view, pivot));
-    }
-    let distance = |base: Pos2, tip: Pos2| {
-        base.lerp(
-            tip,
-            ((pointer - base).dot(tip - base) / (tip - base).length_sq()).clamp(0.0, 1.1),
-        )
-        .distance(pointer)
-    };
-    let near = arrows(view, pivot)
-        .map(|(axis, base, tip)| (axis, distance(base, tip)))
-        .filter(|&(_, distance)| distance < GRAB);
-    near.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(axis, _)| Constraint::Axis(axis))
-}
-
-pub fn draw(painter: &Painter, view: &View, pivot: Vec3, active: Option<Constraint>) {
-    for (axis, base, tip) in arrows(view, pivot) {
-        let color = if active == Some(Constraint::Axis(axis)) {
-            theme::TEXT_STRONG
-        } else {
-            theme::AXES[axis]
+        let distance = |[from, to]: [Pos2; 2]| {
+            from.lerp(to, ((pointer - from).dot(to - from) / (to - from).length_sq().max(1e-6)).clamp(0.0, 1.1)).distance(pointer)
         };
-        let along = (tip - base).normalized();
-        painter.line_segment([base, tip], Stroke::new(4.5, theme::SCRIM));
-        painter.line_segment([base, tip], Stroke::new(2.5, color));
-        let head = vec![
-            tip + along * 8.0,
-            tip - along * 4.0 + along.rot90() * 5.5,
-            tip - along * 4.0 - along.rot90() * 5.5,
-        ];
-        painter.add(Shape::convex_polygon(head, color, Stroke::new(1.0, theme::SCRIM)));
+        let all = (0..3).flat_map(|index| self.lines(view, index).into_iter().map(move |line| (index, distance(line))));
+        all.filter(|&(_, distance)| distance < GRAB).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| Grip::Axis(index))
     }
-    let width = if matches!(active, Some(Constraint::Plane(_))) { 2.5 } else { 1.0 };
-    painter.extend(
-        view.project(pivot).map(|center| {
-            Shape::circle_stroke(center, HUB, Stroke::new(width, theme::TEXT_STRONG))
-        }),
-    );
-}
 
-pub fn compass(painter: &Painter, view: &View) {
-    let (center, right) = (view.rect.right_top() + egui::vec2(-28.0, 28.0), view.camera.axes()[0]);
-    let north = Vec2::new(-right.z, -right.x);
-    painter.circle_filled(center, 19.0, theme::SCRIM);
-    let needle = vec![
-        center + north * 18.0,
-        center + north * 9.0 + north.rot90() * 4.5,
-        center + north * 9.0 - north.rot90() * 4.5,
-    ];
-    painter.add(Shape::convex_polygon(needle, theme::ACCENT, Stroke::NONE));
-    painter.text(center, Align2::CENTER_CENTER, "N", theme::bold(11.0), theme::TEXT);
+    pub fn draw(&self, painter: &Painter, view: &View, active: Option<Grip>) {
+        for index in 0..3 {
+            let color = if active == Some(Grip::Axis(index)) { theme::TEXT_STRONG } else { theme::AXES[index] };
+            let lines = self.lines(view, index);
+            for stroke in [Stroke::new(4.5, theme::SCRIM), Stroke::new(2.5, color)] {
+                painter.extend(lines.iter().map(|&line| Shape::line_segment(line, stroke)));
+            }
+            painter.extend(lines.first().and_then(|&line| self.head(line, color)));
+        }
+        let radius = if self.mode == Mode::Rotate { 2.0 } else { HUB };
+        let stroke = Stroke::new(if active == Some(Grip::Hub) { 2.5 } else { 1.0 }, theme::TEXT_STRONG);
+        painter.extend(view.project(self.pivot).map(|center| Shape::circle_stroke(center, radius, stroke)));
+    }
+
+    fn head(&self, [base, tip]: [Pos2; 2], color: Color32) -> Option<Shape> {
+        let along = (tip - base).normalized();
+        match self.mode {
+            Mode::Move => {
+                let corners = vec![tip + along * 8.0, tip - along * 4.0 + along.rot90() * 5.5, tip - along * 4.0 - along.rot90() * 5.5];
+                Some(Shape::convex_polygon(corners, color, Stroke::new(1.0, theme::SCRIM)))
+            }
+            Mode::Scale => Some(Shape::rect_filled(Rect::from_center_size(tip, Vec2::splat(10.0)), 2, color)),
+            Mode::Rotate => None,
+        }
+    }
 }

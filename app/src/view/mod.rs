@@ -4,15 +4,18 @@ mod gizmo;
 mod navigate;
 mod picture;
 mod select;
+mod toolbar;
+mod transform;
 
 use std::collections::BTreeSet;
 
-use egui::{Align, Layout, Rect, Sense, Ui, UiBuilder};
-use limelight_api::widgets::{self, icon_button};
-use limelight_api::{Cx, Snapshot, Tool, View, icons, theme};
+use egui::{Sense, Ui};
+use limelight_viewport::{Quality, ViewMode};
+use limelight_api::{Carried, Cx, Snapshot, Tool, View, theme, widgets};
 use limelight_document::Edit;
 use limelight_world::Aabb;
 
+pub use gizmo::Mode;
 pub use navigate::{look_down, toggle_plan};
 pub use picture::Picture;
 
@@ -20,6 +23,10 @@ pub struct Viewport {
     /// None without a graphics device; the tools still work.
     picture: Option<Picture>,
     pub hidden_tools: BTreeSet<&'static str>,
+pub gizmo: gizmo::Settings,
+pub mode: ViewMode,
+/// None to choose from the adapter.
+pub quality: Option<Quality>,
     pointer: select::Pointer,
     /// As it was last drawn.
     pub view: Option<View>,
@@ -31,7 +38,10 @@ impl Viewport {
             picture,
             hidden_tools: BTreeSet::new(),
             pointer: select::Pointer::default(),
-            view: None,
+view: None,
+gizmo: gizmo::Settings::default(),
+mode: ViewMode::Lit,
+quality: None,
         }
     }
 
@@ -68,20 +78,22 @@ impl Viewport {
         let mut scene = Snapshot { document: &lit, ..cx.snapshot }.scene(view.camera);
         tools.iter().for_each(|tool| (tool.paint)(cx, &mut scene));
         if let Some(picture) = &mut self.picture {
-            picture.show(ui, rect, scene);
+            scene.mode = self.mode;
+picture.show(ui, rect, scene, self.quality);
         }
         tools.iter().for_each(|tool| (tool.overlay)(ui, cx, &view));
-        self.pointer.ui(ui, cx, &view, &response, &tools);
-        self.toolbar(ui, cx, rect);
-        gizmo::compass(ui.painter(), &view);
+        self.pointer.ui(ui, cx, &view, &response, &tools, self.gizmo);
+Self::receive_drop(ui, cx, &view, &response, &tools);
+self.toolbars(ui, cx, rect);
+toolbar::compass(ui.painter(), &view);
         let is_empty =
             cx.snapshot.world.bounds().is_empty() && cx.snapshot.ids("sources").next().is_none();
         let placing = cx
             .session
             .placing
-            .map(|placing| format!("{}: click on the ground. Escape stops.", placing.label));
+            .map(|placing| format!("{}: click on {}. Escape stops.", placing.label, if placing.on_surfaces { "a surface" } else { "the ground" }));
         if let Some(words) =
-            placing.or_else(|| is_empty.then(|| "Drop a map here, or use the Add menu".into()))
+            placing.or_else(|| is_empty.then(|| "Drop a map or a model here, or use the Add menu".into()))
         {
             widgets::tag(
                 ui.painter(),
@@ -92,72 +104,17 @@ impl Viewport {
         }
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, cx: &mut Cx, rect: Rect) {
-        let mut ui = ui.new_child(
-            UiBuilder::new().max_rect(rect.shrink(theme::GAP)).layout(Layout::top_down(Align::Min)),
-        );
-        egui::Frame::new()
-            .fill(theme::SCRIM)
-            .corner_radius(theme::RADIUS + 2)
-            .inner_margin(3)
-            .show(&mut ui, |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                ui.horizontal(|ui| {
-                    camera_choice(ui, cx);
-                    if icon_button(ui, icons::ICON_MAP, "Plan view (T)", cx.camera().plan).clicked()
-                    {
-                        toggle_plan(cx);
-                    }
-                    cx.session.night_view ^= icon_button(
-                        ui,
-                        icons::ICON_DARK_MODE,
-                        "Night view (N)",
-                        cx.session.night_view,
-                    )
-                    .clicked();
-                    if icon_button(
-                        ui,
-                        icons::ICON_FILTER_CENTER_FOCUS,
-                        "Frame the selection, or everything (F)",
-                        false,
-                    )
-                    .clicked()
-                    {
-                        cx.frame_selection();
-                    }
-                    let menu =
-                        egui::Popup::menu(&icon_button(ui, icons::ICON_LAYERS, "Overlays", false));
-                    menu.close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
-                        for tool in &cx.snapshot.registry.tools {
-                            if ui
-                                .checkbox(&mut !self.hidden_tools.contains(tool.name), tool.name)
-                                .changed()
-                                && !self.hidden_tools.remove(tool.name)
-                            {
-                                self.hidden_tools.insert(tool.name);
-                            }
-                        }
-                    });
-                });
-            });
-    }
+    /// Shows where an asset that is dragged from a panel would land, and lets it land.
+fn receive_drop(ui: &Ui, cx: &mut Cx, view: &View, response: &egui::Response, tools: &[Tool]) {
+let Some((carried, pointer)) = response.dnd_hover_payload::<Carried>().zip(ui.pointer_hover_pos()) else { return };
+let Some(point) = select::surface(cx, tools, view.ray(pointer)) else { return };
+let corners = carried.bounds.corners().map(|corner| corner + point);
+if !carried.bounds.is_empty() {
+view.wire_box(ui.painter(), corners, egui::Stroke::new(1.5, theme::ACCENT));
 }
-
-fn camera_choice(ui: &mut Ui, cx: &mut Cx) {
-    let cameras: Vec<_> = cx.snapshot.ids("cameras").cloned().collect();
-    let current = cx.session.look_through.clone().filter(|id| cameras.contains(id));
-    let name = |id: Option<&str>| id.map_or("Free view".to_owned(), |id| format!("Camera {id}"));
-    let combo = egui::ComboBox::from_id_salt("camera")
-        .width(96.0)
-        .selected_text(name(current.as_deref()))
-        .show_ui(ui, |ui| {
-            for choice in [None].into_iter().chain(cameras.into_iter().map(Some)) {
-                let label = name(choice.as_deref());
-                ui.selectable_value(&mut cx.session.look_through, choice, label);
-            }
-        });
-    combo
-        .response
-        .accessible_name("View through")
-        .on_hover_text("Look through one of the project's cameras (C)");
+widgets::tag(ui.painter(), pointer + egui::Vec2::Y * 30.0, &carried.name, theme::TEXT_STRONG);
+if response.dnd_release_payload::<Carried>().is_some() {
+(carried.drop)(cx, &carried.name, point.as_dvec3());
+}
+}
 }

@@ -16,20 +16,21 @@ pub struct Picture {
     state: RenderState,
     renderer: Renderer,
     is_slow: bool,
+/// The level that suits the adapter.
+pub automatic: Quality,
     texture: Option<TextureId>,
     drawn: Option<(Scene, UVec2, Quality)>,
     changed_at_s: f64,
 }
 
 impl Picture {
-    pub fn new(state: RenderState) -> Self {
-        let renderer =
-            Renderer::new(Gpu { device: state.device.clone(), queue: state.queue.clone() });
+    pub fn new(state: RenderState, gpu: Gpu) -> Self {
+let (renderer, automatic) = (Renderer::new(gpu), Quality::for_adapter(&state.adapter.get_info()));
         let is_slow = state.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
-        Self { state, renderer, is_slow, texture: None, drawn: None, changed_at_s: 0.0 }
+        Self { state, renderer, is_slow, automatic, texture: None, drawn: None, changed_at_s: 0.0 }
     }
 
-    pub fn show(&mut self, ui: &Ui, rect: Rect, scene: Scene) {
+    pub fn show(&mut self, ui: &Ui, rect: Rect, scene: Scene, wanted: Option<Quality>) {
         // Off the pixel grid, the picture would be blurred by resampling.
         let rect = rect.round_to_pixels(ui.pixels_per_point());
         let pixels = rect.size() * ui.pixels_per_point();
@@ -45,12 +46,9 @@ impl Picture {
             self.changed_at_s = now_s;
         }
         let is_moving = self.is_slow && (dragging || now_s < self.changed_at_s + STILL_S);
-        let quality = if is_moving && current != Some(Quality::Full) {
-            Quality::Draft
-        } else {
-            Quality::Full
-        };
-        if quality == Quality::Draft {
+        let still = wanted.unwrap_or(self.automatic);
+let quality = if is_moving && current != Some(still) { Quality::Draft } else { still };
+if quality != still {
             ui.ctx().request_repaint_after(Duration::from_secs_f64(STILL_S));
         }
         if current != Some(quality) {

@@ -1,13 +1,13 @@
 //! Markers, picking, box selection, and dragging what is selected.
 
 use egui::{Align2, CursorIcon, FontId, PointerButton, Pos2, Rect, Response, Stroke, Ui};
-use glam::{DVec3, Vec3};
-use limelight_api::{Cx, Marker, Tool, View, theme, widgets};
-use limelight_document::Edit;
-use limelight_geometry::millimetres;
+use glam::{Quat, Vec3};
+use limelight_api::pose::Pose;
+use limelight_api::{Cx, Marker, Snapshot, Tool, View, theme, widgets};
 use limelight_world::Ray;
 
-use super::gizmo::{self, Constraint};
+use super::gizmo::{Gizmo, Grip, Mode, Settings};
+use super::transform::Transform;
 
 /// A marker can be hit from this far outside it.
 const SLACK: f32 = 6.0;
@@ -20,103 +20,79 @@ pub struct Pointer {
 }
 
 enum Drag {
-    Box(Pos2),
-    Move(Move),
-}
-
-struct Move {
-    constraint: Constraint,
-    pivot: Vec3,
-    /// Each field, and its value when the drag began.
-    starts: Vec<(String, DVec3)>,
-    /// Where the pointer last met the constraint.
-    last: Option<Vec3>,
-    moved: Vec3,
+Box(Pos2),
+Transform(Transform),
 }
 
 pub fn pick(cx: &Cx, tools: &[Tool], ray: Ray) -> Option<(f32, String)> {
     tools.iter().filter_map(|tool| (tool.pick)(cx, ray)).min_by(|a, b| a.0.total_cmp(&b.0))
 }
 
+/// The first surface along a ray, which may be the ground.
+pub fn surface(cx: &Cx, tools: &[Tool], ray: Ray) -> Option<Vec3> {
+let picked = pick(cx, tools, ray).map(|(distance, _)| ray.origin + ray.direction * distance);
+picked.or_else(|| ray.hit_plane(Vec3::ZERO, Vec3::Y))
+}
+
 impl Pointer {
-    pub fn ui(&mut self, ui: &Ui, cx: &mut Cx, view: &View, response: &Response, tools: &[Tool]) {
-        let markers = tools.iter().flat_map(|tool| (tool.markers)(cx, view));
+    pub fn ui(&mut self, ui: &Ui, cx: &mut Cx, view: &View, response: &Response, tools: &[Tool], settings: Settings) {
+let mut asked = *view;
+asked.is_boxing = matches!(self.drag, Some(Drag::Box(_))) && response.drag_stopped();
+        let markers = tools.iter().flat_map(|tool| (tool.markers)(cx, &asked));
         let markers: Vec<(Pos2, Marker)> =
             markers.filter_map(|marker| placed(cx, view, tools, marker)).collect();
+let snapshot = cx.snapshot;
         let marker_at = |at: Pos2| {
             let near = markers
                 .iter()
-                .filter(|(center, marker)| center.distance(at) < marker.radius + SLACK);
+                .filter(|(center, marker)| center.distance(at) < marker.radius + SLACK && !is_unpickable(snapshot, &marker.path));
             near.min_by(|a, b| a.0.distance(at).total_cmp(&b.0.distance(at)))
                 .map(|(_, marker)| marker)
         };
         let hover = response.hover_pos().filter(|_| self.drag.is_none());
         draw_markers(ui, cx, &markers, hover.and_then(marker_at));
 
-        let pivot = cx
-            .session
-            .selection
-            .active()
-            .and_then(|path| self.movable(cx, path))
-            .map(|(_, position)| position.as_vec3());
-        if let Some(pivot) = pivot.filter(|_| cx.session.placing.is_none()) {
-            let active = if let Some(Drag::Move(drag)) = &self.drag {
-                Some(drag.constraint)
-            } else {
-                hover.and_then(|at| gizmo::hit(view, pivot, at))
-            };
-            gizmo::draw(ui.painter(), view, pivot, active);
-        }
+        let gizmo = self.gizmo(cx, settings).filter(|_| cx.session.placing.is_none());
+match (&self.drag, gizmo) {
+(Some(Drag::Transform(drag)), Some(gizmo)) => {
+Gizmo { pivot: gizmo.pivot, ..drag.gizmo }.draw(ui.painter(), view, Some(drag.grip));
+if let Some(pointer) = ui.pointer_hover_pos().filter(|_| !drag.reading.is_empty()) {
+widgets::tag(ui.painter(), pointer + egui::Vec2::Y * 30.0, &drag.reading, theme::TEXT_STRONG);
+}
+}
+(_, Some(gizmo)) => gizmo.draw(ui.painter(), view, hover.and_then(|at| gizmo.hit(view, at))),
+_ => {}
+}
 
-        let (held, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
-        if let Some(origin) =
-            origin.filter(|_| response.drag_started_by(PointerButton::Primary) && !held.alt)
-        {
-            let on_gizmo = pivot.and_then(|pivot| Some((gizmo::hit(view, pivot, origin)?, pivot)));
-            // Things with no visible marker are dragged only by the gizmo, so that a box can start anywhere.
-            let grabbed = marker_at(origin).filter(|marker| {
-                on_gizmo.is_none() && marker.moves.is_some() && marker.radius > 0.0
-            });
-            if let Some(marker) = grabbed {
-                if !cx.session.selection.contains(&marker.path) {
-                    cx.session.selection.click(Some(marker.path.clone()), held);
-                }
-                self.take_handle(Some(marker));
-            }
-            self.drag = Some(
-                match on_gizmo.or(grabbed
-                    .map(|marker| (Constraint::free(view, marker.position), marker.position)))
-                {
-                    Some((constraint, pivot)) => {
-                        let starts = cx
-                            .session
-                            .selection
-                            .iter()
-                            .filter_map(|path| self.movable(cx, path))
-                            .collect();
-                        Drag::Move(Move {
-                            constraint,
-                            pivot,
-                            starts,
-                            last: constraint.meet(view.ray(origin), pivot),
-                            moved: Vec3::ZERO,
-                        })
-                    }
-                    None => Drag::Box(origin),
-                },
-            );
-        }
+let (held, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
+if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary) && !held.alt) {
+let on_gizmo = gizmo.and_then(|gizmo| Some((gizmo, gizmo.hit(view, origin)?)));
+// Things with no visible marker are dragged only by the gizmo, so that a box can start anywhere.
+let grabbed = marker_at(origin).filter(|marker| on_gizmo.is_none() && marker.moves.is_some() && marker.radius > 0.0);
+if let Some(marker) = grabbed {
+if !cx.session.selection.contains(&marker.path) {
+cx.session.selection.click(Some(marker.path.clone()), held);
+}
+self.take_handle(Some(marker));
+}
+let by_marker = grabbed.map(|marker| (Gizmo { mode: Mode::Move, pivot: marker.position, axes: Quat::IDENTITY }, Grip::Hub));
+self.drag = Some(match on_gizmo.or(by_marker) {
+Some((gizmo, grip)) => Drag::Transform(Transform::begin(cx, gizmo, grip, origin, |path| self.field(path))),
+None => Drag::Box(origin),
+});
+}
 
-        let pointer = response.interact_pointer_pos();
+let pointer = response.interact_pointer_pos();
         match (&mut self.drag, pointer) {
             _ if ui.input(|input| input.key_pressed(egui::Key::Escape)) => {}
-            (Some(Drag::Move(drag)), Some(pointer)) => drag.follow(cx, view.ray(pointer), held),
+            (Some(Drag::Transform(drag)), Some(pointer)) => drag.follow(cx, view, pointer, settings, held),
             (Some(Drag::Box(origin)), Some(pointer)) if response.drag_stopped() => {
                 let area = Rect::from_two_pos(*origin, pointer);
                 let inside = markers
                     .iter()
                     .filter(|(at, _)| area.contains(*at))
                     .map(|(_, marker)| marker.path.clone());
+let inside: Vec<_> = inside.filter(|path| !is_unpickable(snapshot, path)).collect();
                 if held.shift || held.command {
                     cx.session.selection.extend(inside)
                 } else {
@@ -152,54 +128,36 @@ impl Pointer {
             let path = marker
                 .map(|marker| marker.path.clone())
                 .or_else(|| pick(cx, tools, ray).map(|(_, path)| path));
+let path = path.filter(|path| !is_unpickable(cx.snapshot, path));
             return cx.session.selection.click(path, held);
         };
-        if let Some(ground) = ray.hit_plane(Vec3::ZERO, Vec3::Y) {
-            let (path, edits) = (placing.add)(cx.snapshot, ground.as_dvec3());
-            cx.edit(placing.label, edits);
-            cx.session.selection.set([path]);
-        }
-    }
+        let point = if placing.on_surfaces { surface(cx, tools, ray) } else { ray.hit_plane(Vec3::ZERO, Vec3::Y) };
+point.into_iter().for_each(|point| (placing.click)(cx, point.as_dvec3()));
+}
 
-    fn take_handle(&mut self, marker: Option<&Marker>) {
+fn take_handle(&mut self, marker: Option<&Marker>) {
         self.handle = marker.and_then(|marker| Some((marker.path.clone(), marker.moves?)));
     }
 
-    /// The path and value of the field that moving a thing sets, if it can be moved.
-    fn movable(&self, cx: &Cx, path: &str) -> Option<(String, DVec3)> {
-        let field = self
-            .handle
-            .as_ref()
-            .filter(|(own, _)| own == path)
-            .map_or("position", |(_, field)| field);
-        let field_path = format!("{path}/{field}");
-        let values =
-            cx.document().schema().locate(&field_path).and_then(|_| cx.now().get(path)).ok()?;
-        let is_free = values["locked"] != true && values["removed"] != true;
-        Some((field_path, serde_json::from_value(values[field].clone()).ok().filter(|_| is_free)?))
-    }
+    /// The field that moving a thing sets.
+fn field(&self, path: &str) -> &'static str {
+self.handle.as_ref().filter(|(own, _)| own == path).map_or("position", |(_, field)| field)
 }
 
-impl Move {
-    /// Shift is fine, and Ctrl snaps to whole metres.
-    fn follow(&mut self, cx: &mut Cx, ray: Ray, held: egui::Modifiers) {
-        let Some(now) = self.constraint.meet(ray, self.pivot).filter(|&now| self.last != Some(now))
-        else {
-            return;
-        };
-        self.moved +=
-            (now - self.last.replace(now).unwrap_or(now)) * if held.shift { 0.1 } else { 1.0 };
-        let snapped = (self.pivot + self.moved).round() - self.pivot;
-        let moved =
-            self.constraint.confine(if held.command { snapped } else { self.moved }).as_dvec3();
-        let edits =
-            self.starts.iter().map(|(path, start)| Edit::set(path, millimetres(start + moved)));
-        let label = match &self.starts[..] {
-            [(path, _)] => format!("Move {}", path.split('/').nth(1).unwrap_or_default()),
-            many => format!("Move {} things", many.len()),
-        };
-        cx.edit(label, edits);
-    }
+/// On the active thing. One that cannot be turned or scaled gets the move gizmo.
+fn gizmo(&self, cx: &Cx, settings: Settings) -> Option<Gizmo> {
+let pose = Pose::of(cx.now(), cx.session.selection.active()?).filter(|pose| !pose.is_locked())?;
+let is_able = [true, pose.can_turn(), pose.can_scale()][settings.mode as usize] || cx.session.selection.iter().nth(1).is_some();
+let mode = if is_able { settings.mode } else { Mode::Move };
+let pivot = pose.point(if mode == Mode::Move { self.field(&pose.path) } else { "position" })?;
+Some(Gizmo { mode, pivot, axes: if settings.local { pose.orientation() } else { Quat::IDENTITY } })
+}
+}
+
+/// A locked instance, prop, light or camera is passed over. A locked probe is only held in place.
+fn is_unpickable(snapshot: Snapshot, path: &str) -> bool {
+let is_authored = snapshot.registry.collection(path).is_some_and(|list| list.generated.is_none());
+is_authored && snapshot.document.get(&format!("{path}/locked")).is_ok_and(|locked| locked == true)
 }
 
 /// Where a marker is on screen, faded if something stands before it. None if it cannot be seen.

@@ -11,6 +11,15 @@ fn bar_frame() -> Frame {
     Frame::new().fill(theme::BACKDROP).inner_margin(Margin::symmetric(8, 3))
 }
 
+/// With no share, or none done yet, it only shows that something is going on.
+fn progress(ui: &mut Ui, label: &str, share: Option<f32>) {
+// A spinner would ask for every frame, and on a software adapter take the cores from the work.
+ui.ctx().request_repaint_after(std::time::Duration::from_millis(250));
+let creeping = (ui.input(|input| input.time) / 4.0).fract() as f32;
+let (share, color) = share.filter(|share| *share > 0.0).map_or((creeping, theme::HOVER), |share| (share, theme::ACCENT));
+ui.add(egui::ProgressBar::new(share).desired_width(90.0).desired_height(6.0).fill(color)).accessible_name(label);
+}
+
 impl App {
     pub(super) fn menu_bar(&mut self, ui: &mut Ui) {
         Panel::top("menu").frame(bar_frame()).show(ui, |ui| {
@@ -109,8 +118,8 @@ impl App {
     fn activity(&mut self, ui: &mut Ui, problems: &[Problem]) {
         let cancel =
             |ui: &mut Ui| widgets::icon_button(ui, icons::ICON_CLOSE, "Cancel", false).clicked();
-        self.jobs.retain(|label| {
-            ui.spinner();
+        self.jobs.retain(|label, share| {
+progress(ui, label, share);
             ui.label(label);
             !cancel(ui)
         });
@@ -121,14 +130,8 @@ impl App {
                 deriver.resume();
             }
         } else if let Some(&(stage, left, all)) = deriver.world().report.pending.first() {
-            ui.add(
-                egui::ProgressBar::new(1.0 - left as f32 / all as f32)
-                    .desired_width(90.0)
-                    .desired_height(6.0)
-                    .fill(theme::ACCENT),
-            )
-            .accessible_name(stage);
-            ui.label(format!("{stage}: {} to go", counted(left, "tile")));
+            progress(ui, stage, Some(1.0 - left as f32 / all as f32));
+ui.label(format!("{stage}: {} to go", limelight_api::grouped(left)));
             if cancel(ui) {
                 deriver.cancel();
             }

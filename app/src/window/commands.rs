@@ -1,7 +1,8 @@
 //! The one table of commands, which feeds the menus, the shortcuts and the palette.
 
 use egui::{Key, KeyboardShortcut, Modifiers};
-use limelight_api::{Cx, Workspace};
+use limelight_api::{Cx, FOCUSING, Workspace};
+use limelight_viewport::ViewMode;
 
 use super::dialogs::Dialog;
 use super::files::Intent;
@@ -9,6 +10,7 @@ use super::picker::Purpose;
 use super::{App, dock, palette};
 use crate::editor::Editor;
 use crate::panels::records;
+use crate::view::Mode;
 
 pub const MENUS: [&str; 5] = ["File", "Edit", "Add", "View", "Window"];
 
@@ -53,6 +55,14 @@ impl Table {
         });
     }
 
+    fn add_from_plugins(&mut self, registry: &limelight_api::Registry) {
+        for command in &registry.commands {
+            if command.menu == self.menu {
+                self.on_cx(command.label, command.keys, command.run);
+            }
+        }
+    }
+
     fn on_editor(&mut self, label: &str, keys: Option<(Modifiers, Key)>, run: fn(&mut Editor)) {
         self.add(label, keys, move |app| app.editor.iter_mut().for_each(run));
     }
@@ -90,9 +100,10 @@ impl App {
         table.add("Save", control(Key::S), |app| app.save(None));
         table.add("Save as…", shifted(Key::S), |app| app.pick(Purpose::SaveAs(None)));
         table.group("File", true);
-        table.add("Import…", control(Key::I), |app| app.pick(Purpose::Import));
+        table.add("Import…", control(Key::I), |app| app.pick(Purpose::Import(None)));
         table.enabled = open;
         table.add("Export…", control(Key::E), App::ask_export);
+table.add("Screenshot or frames…", plain(Key::F12), App::ask_screenshot);
         table.group("File", open);
         table.add("Close project", control(Key::W), |app| app.intend(Intent::Close));
         table.enabled = true;
@@ -107,19 +118,22 @@ impl App {
             self.editor.as_ref().is_some_and(|editor| editor.session.selection.active().is_some()),
         );
         table.on_cx("Duplicate", control(Key::D), records::duplicate);
+table.add("Rename", plain(Key::F2), |app| {
+app.dock.reveal(dock::INSPECTOR);
+crate::panels::inspector::start_renaming(&app.ctx);
+});
         table.on_cx("Delete", plain(Key::Delete), records::delete);
         table.on_cx("Revert to the rules, or restore", None, records::revert);
         table.on_cx("Select none", shifted(Key::A), |cx| cx.session.selection.set([]));
+table.group("Edit", table.enabled);
+table.add_from_plugins(&self.registry);
         table.group("Edit", true);
         table.add("Command palette…", control(Key::K), |app| {
             app.dialog = Some(Dialog::Palette(palette::Palette::default()))
         });
 
         table.group("Add", open);
-        self.registry
-            .commands
-            .iter()
-            .for_each(|command| table.on_cx(command.label, None, command.run));
+        table.add_from_plugins(&self.registry);
 
         table.group("View", open);
         table.on_cx("Frame selection", plain(Key::F), |cx| cx.frame_selection());
@@ -128,7 +142,18 @@ impl App {
         });
         table.on_cx("Plan view", plain(Key::T), crate::view::toggle_plan);
         table.on_cx("Night view", plain(Key::N), |cx| cx.session.night_view ^= true);
-        table.on_cx("Look through camera", plain(Key::C), look_through);
+table.on_cx("Look through camera", plain(Key::C), look_through);
+table.on_cx("Click to focus", plain(Key::K), |cx| cx.session.placing = Some(FOCUSING));
+table.on_cx("Focus plane", None, |cx| cx.session.shows_focus ^= true);
+table.group("View", open);
+for mode in ViewMode::ALL {
+table.add(format!("View mode: {}", mode.title().to_lowercase()), None, move |app| app.dock.viewport.mode = mode);
+}
+table.group("View", open);
+for (mode, key) in [(Mode::Move, Key::W), (Mode::Rotate, Key::E), (Mode::Scale, Key::R)] {
+table.add(format!("{mode:?} gizmo"), plain(key), move |app| app.dock.viewport.gizmo.mode = mode);
+}
+table.add("Local or world axes", plain(Key::X), |app| app.dock.viewport.gizmo.local ^= true);
         table.group("View", open);
         table.on_cx("Play or pause", plain(Key::Space), |cx| cx.session.playing ^= true);
 
@@ -144,6 +169,7 @@ impl App {
         }
         table.group("Window", true);
         table.add("Reset layout", None, |app| app.dock.reset(&app.registry));
+table.add("Restart the graphics device", None, |app| app.gpu.iter().for_each(|gpu| gpu.device.destroy()));
         let other = if self.preferences.own_file_browser {
             "Use the system's file dialogs"
         } else {
@@ -167,7 +193,7 @@ impl App {
         let typing = self.was_typing || self.ctx.text_edit_focused();
         let mut commands = self.commands();
         // Ctrl+Z would also answer to Ctrl+Shift+Z, so that one is asked first.
-        commands.sort_by_key(|command| command.shortcut.is_some_and(|keys| !keys.modifiers.shift));
+        commands.sort_by_key(|command| command.shortcut.is_some_and(|keys| !keys.modifiers.shift && !keys.modifiers.alt));
         for command in commands {
             let keys = command
                 .shortcut
@@ -184,13 +210,6 @@ impl App {
 
 /// Goes to the selected camera or the main one, or back to the free view.
 fn look_through(cx: &mut Cx) {
-    let selected = cx
-        .session
-        .selection
-        .active()
-        .and_then(|path| path.strip_prefix("cameras/"))
-        .map(Into::into);
-    let wanted =
-        selected.or_else(|| cx.session.look_through.clone()).or_else(|| cx.snapshot.main_camera());
+    let wanted = cx.current_camera().or_else(|| cx.snapshot.main_camera());
     cx.session.look_through = wanted.filter(|id| cx.session.look_through.as_ref() != Some(id));
 }

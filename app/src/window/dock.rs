@@ -6,6 +6,7 @@ use egui_tiles::{
 };
 use limelight_api::{Cx, Panel, Problem, Registry, Workspace, theme};
 use limelight_document::History;
+use limelight_viewport::Quality;
 
 use super::layout::Layout;
 use super::preferences::Preferences;
@@ -48,9 +49,11 @@ impl Dock {
     pub fn new(registry: &Registry, preferences: &Preferences, picture: Option<Picture>) -> Self {
         let trees = Workspace::ALL
             .map(|workspace| tree(registry, workspace, preferences.layout(workspace).as_ref()));
+let mut viewport = Viewport::new(picture);
+viewport.quality = Quality::ALL.into_iter().find(|quality| quality.title() == preferences.quality);
         Self {
             workspace: Workspace::default(),
-            viewport: Viewport::new(picture),
+            viewport,
             trees,
             panels: BTreeMap::new(),
         }
@@ -85,10 +88,12 @@ impl Dock {
         tree.make_active(|_, tile| *tile == Tile::Pane(title));
     }
 
-    /// Returns whether the layout differs from the remembered one.
+    /// Returns whether the layout or the quality differs from the remembered one.
     pub fn remember(&self, preferences: &mut Preferences) -> bool {
         let tree = &self.trees[self.workspace as usize];
-        tree.root
+let quality = self.viewport.quality.map_or("", Quality::title);
+let is_new_quality = std::mem::replace(&mut preferences.quality, quality.into()) != quality;
+        is_new_quality | tree.root
             .and_then(|root| Layout::from_tile(&tree.tiles, root))
             .is_some_and(|layout| preferences.set_layout(self.workspace, &layout))
     }

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use egui::{Align2, Ui, ViewportCommand};
-use limelight_api::{Snapshot, World, counted, export, import, theme};
-use limelight_derive::Engine;
-use limelight_document::Id;
-use limelight_document::sections::Source;
+use limelight_api::{Snapshot, counted, export, import, theme};
+use limelight_document::{Edit, Id};
+use limelight_document::sections::{Source, SourceKind};
 use limelight_document::storage::PROJECT_FILE;
 
 use super::App;
@@ -46,9 +45,9 @@ impl App {
             },
             Intent::Close | Intent::Quit => None,
         };
-        (self.first_look, self.export_folder) = (editor.is_some(), None);
+        (self.first_look, self.export_folder, self.last_screenshot) = (editor.is_some(), None, None);
         std::mem::replace(&mut self.editor, editor).into_iter().for_each(Editor::close);
-        self.jobs.retain(|_| false);
+        self.jobs.retain(|_, _| false);
         self.dock.renew_panels(&self.registry);
         self.note_recent();
         self.ctx.request_repaint();
@@ -103,6 +102,7 @@ impl App {
         let Some(editor) = &self.editor else { return };
         let (registry, document, root) =
             (self.registry.clone(), editor.document().clone(), editor.root().map(PathBuf::from));
+let options = import::Options { cache: Some(editor.cache()), ..options };
         let name = match &files[..] {
             [file] => file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             _ => counted(files.len(), "file"),
@@ -118,8 +118,14 @@ impl App {
                         app.import(files, options)
                     }
                     Ok(imported) => {
-                        app.first_look |= editor.document().records::<Source>().next().is_none()
-                            && editor.world().bounds().is_empty();
+                        let is_placed = imported.edits.iter().any(|edit| matches!(edit, Edit::Put { section: "instances", .. }));
+let is_first_map = editor.document().records::<Source>().all(|(_, source)| source.kind != SourceKind::Map)
+&& imported.edits.iter().any(|edit| edit.path() == "project/geo");
+app.first_look |= (is_placed || is_first_map) && editor.world().bounds().is_empty();
+let placed = imported.edits.iter().map(Edit::path).filter(|path| path.starts_with("instances/"));
+if is_placed && options.replaces.is_none() {
+editor.session.selection.set(placed);
+}
                         editor.history.commit();
                         match editor.edit(&format!("Import {name}"), imported.edits) {
                             Ok(()) => app.notices.report(imported.report),
@@ -169,12 +175,12 @@ impl App {
         if let Some(error) = editor.broken_file() {
             return self.notices.error(format!("Not exported: {error}"));
         }
-        let (registry, document) = (self.registry.clone(), editor.document().clone());
+        let (registry, document, mut engine) = (self.registry.clone(), editor.document().clone(), editor.new_engine());
         self.export_folder = Some(out.clone());
-        self.jobs.start("Exporting".into(), self.wake(), move |is_cancelled| {
-            let world = World::derive(&registry, &document, &mut Engine::default());
-            let snapshot = Snapshot { registry: &registry, document: &document, world: &world };
-            let written = if is_cancelled() {
+        self.jobs.start("Exporting".into(), self.wake(), move |progress| {
+            let world = export::derive(&registry, &document, &mut engine, &names);
+            let snapshot = Snapshot::new(&registry, &document, &world);
+            let written = if progress.is_cancelled() {
                 Ok(Vec::new())
             } else {
                 export::export(snapshot, &names, &options, &out)
@@ -217,7 +223,7 @@ impl App {
         }
         match &files[..] {
             [] => {}
-            [path] if path.is_dir() || path.ends_with(PROJECT_FILE) => {
+            [path] if path.join(PROJECT_FILE).exists() || path.ends_with(PROJECT_FILE) => {
                 self.intend(Intent::Open(path.clone()))
             }
             _ => self.import(files, import::Options::default()),

@@ -1,4 +1,4 @@
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, TryRecvError};
 
@@ -9,15 +9,33 @@ use crate::editor::Wake;
 pub type Finish = Box<dyn FnOnce(&mut App) + Send>;
 
 struct Job {
-    label: String,
-    result: mpsc::Receiver<Finish>,
-    cancelled: Arc<AtomicBool>,
+label: String,
+result: mpsc::Receiver<Finish>,
+progress: Arc<Progress>,
+}
+
+/// What a job and the window tell each other.
+pub struct Progress {
+cancelled: AtomicBool,
+share: Mutex<Option<f32>>,
+}
+
+impl Progress {
+pub fn is_cancelled(&self) -> bool {
+self.cancelled.load(Ordering::Relaxed)
+}
+
+/// Returns whether the job is still wanted.
+pub fn report(&self, share: f32) -> bool {
+self.share.lock().into_iter().for_each(|mut own| *own = Some(share));
+!self.is_cancelled()
+}
 }
 
 impl Drop for Job {
-    fn drop(&mut self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
+fn drop(&mut self) {
+self.progress.cancelled.store(true, Ordering::Relaxed);
+}
 }
 
 /// One-off work on other threads, such as an import or an export.
@@ -25,21 +43,20 @@ impl Drop for Job {
 pub struct Jobs(Vec<Job>);
 
 impl Jobs {
-    /// `work` is given a way to ask whether it has been cancelled.
     pub fn start(
         &mut self,
         label: String,
         wake: Wake,
-        work: impl FnOnce(&dyn Fn() -> bool) -> Finish + Send + 'static,
+        work: impl FnOnce(&Progress) -> Finish + Send + 'static,
     ) {
         let (sender, result) = mpsc::channel();
-        let cancelled = Arc::new(AtomicBool::new(false));
-        let flag = cancelled.clone();
+        let progress = Arc::new(Progress { cancelled: AtomicBool::new(false), share: Mutex::new(None) });
+let shared = progress.clone();
         std::thread::spawn(move || {
-            let _ = sender.send(work(&|| flag.load(Ordering::Relaxed)));
+            let _ = sender.send(work(&shared));
             wake();
         });
-        self.0.push(Job { label, result, cancelled });
+        self.0.push(Job { label, result, progress });
     }
 
     pub fn finished(&mut self) -> Vec<Finish> {
@@ -57,9 +74,9 @@ impl Jobs {
         finished
     }
 
-    /// Cancels those for which `keep` is false.
-    pub fn retain(&mut self, mut keep: impl FnMut(&str) -> bool) {
-        self.0.retain(|job| keep(&job.label));
+    /// Cancels those for which `keep` is false. It is given the share that is done, if that is known.
+    pub fn retain(&mut self, mut keep: impl FnMut(&str, Option<f32>) -> bool) {
+        self.0.retain(|job| keep(&job.label, job.progress.share.lock().ok().and_then(|share| *share)));
     }
 
     pub fn is_idle(&self) -> bool {

@@ -1,7 +1,7 @@
 //! A dock layout as it is saved: only panels and shares, so no infinite sizes reach the JSON.
 
 use egui_tiles::{Container, Linear, LinearDir, Tabs, Tile, TileId, Tiles, Tree};
-use limelight_api::{Registry, Workspace};
+use limelight_api::{Place, Registry, Workspace};
 use serde::{Deserialize, Serialize};
 
 use super::dock::{HISTORY, INSPECTOR, OUTLINER, PROBLEMS, VIEWPORT};
@@ -24,33 +24,26 @@ impl Layout {
                 0,
             )
         };
-        let panels = |wide: bool| -> Vec<&str> {
-            registry
-                .panels
-                .iter()
-                .filter(|kind| kind.workspace == workspace && kind.wide == wide)
-                .map(|kind| kind.title)
-                .collect()
-        };
-        let (tools, wide, viewport) = (panels(false), panels(true), tabs(&[&[VIEWPORT]]));
-        if wide.is_empty() {
-            let left = Self::Column(vec![
-                (0.64, tabs(&[&[OUTLINER]])),
-                (0.36, tabs(&[&[HISTORY, PROBLEMS]])),
-            ]);
-            let right = Self::Column(vec![(0.68, tabs(&[&tools])), (0.32, tabs(&[&[INSPECTOR]]))]);
-            Self::Row(vec![(0.16, left), (0.61, viewport), (0.23, right)])
-        } else {
-            let top = Self::Row(vec![
-                (0.16, tabs(&[&[OUTLINER]])),
-                (0.59, viewport),
-                (0.25, tabs(&[&[INSPECTOR], &tools])),
-            ]);
-            Self::Column(vec![(0.64, top), (0.36, tabs(&[&wide, &[PROBLEMS, HISTORY]]))])
-        }
-    }
+        let panels = |place: Place| -> Vec<&str> {
+let mut kinds: Vec<_> = registry.panels.iter().filter(|kind| kind.workspaces.contains(&workspace) && kind.place == place).collect();
+// The workspace's own tools come before those that all have.
+kinds.sort_by_key(|kind| kind.workspaces.len());
+kinds.into_iter().map(|kind| kind.title).collect()
+};
+let ([left, tools, wide], viewport) = ([Place::Left, Place::Right, Place::Below].map(panels), tabs(&[&[VIEWPORT]]));
+if wide.is_empty() {
+let left = Self::Column(vec![(0.56, tabs(&[&[OUTLINER]])), (0.44, tabs(&[&left, &[HISTORY, PROBLEMS]]))]);
+let right = Self::Column(vec![(0.62, tabs(&[&tools])), (0.38, tabs(&[&[INSPECTOR]]))]);
+Self::Row(vec![(0.17, left), (0.6, viewport), (0.23, right)])
+} else {
+let left = Self::Column(vec![(0.6, tabs(&[&[OUTLINER]])), (0.4, tabs(&[&left]))]);
+let top = Self::Row(vec![(0.7, viewport), (0.3, tabs(&[&[INSPECTOR], &tools]))]);
+let rest = Self::Column(vec![(0.64, top), (0.36, tabs(&[&wide, &[PROBLEMS, HISTORY]]))]);
+Self::Row(vec![(0.16, left), (0.84, rest)])
+}
+}
 
-    /// Panels that this build lacks are left out. None if that leaves nothing.
+/// Panels that this build lacks are left out. None if that leaves nothing.
     pub fn to_tree(&self, name: &str, known: &[&'static str]) -> Option<Tree<&'static str>> {
         let mut tiles = Tiles::default();
         let root = self.insert(&mut tiles, known)?;

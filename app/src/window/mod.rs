@@ -6,26 +6,29 @@ mod dialogs;
 mod dock;
 mod files;
 mod jobs;
+mod launch;
 mod layout;
 mod notices;
 mod palette;
 mod picker;
 mod preferences;
+mod screenshot;
 mod start;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use anyhow::{Result, anyhow, bail};
 use egui::{Key, Ui, ViewportCommand};
 use limelight_api::{Action, Cx, Extent, Registry, Session, Snapshot, View, Workspace, theme};
 use limelight_document::sections::Project;
-use limelight_document::storage::{Recovery, Store};
+use limelight_document::storage::Recovery;
+use limelight_viewport::Gpu;
 
 use crate::editor::{Editor, Wake};
 use crate::view::Picture;
 use dialogs::Dialog;
 use files::Intent;
+pub use launch::{Rescue, run};
 
 /// How the window is set up.
 pub struct Options {
@@ -33,6 +36,8 @@ pub struct Options {
     pub dir: Option<PathBuf>,
     /// Holds preferences, and autosaves of projects that have no folder.
     pub home: PathBuf,
+/// Where the work goes if the graphics device is lost, and where the next window finds it.
+pub rescue: Rescue,
 }
 
 pub struct App {
@@ -55,6 +60,9 @@ pub struct App {
     /// A text field had the keyboard as the frame began.
     was_typing: bool,
     export_folder: Option<PathBuf>,
+last_screenshot: Option<screenshot::ScreenshotForm>,
+gpu: Option<Gpu>,
+rescue: Rescue,
     /// Where the last file was picked.
     last_folder: Option<PathBuf>,
     has_no_system_dialog: bool,
@@ -62,54 +70,22 @@ pub struct App {
     title: String,
 }
 
-/// Opens the window, and returns when it is closed.
-pub fn run(registry: Registry, dir: Option<PathBuf>) -> Result<()> {
-    const HEADLESS: &str = "These commands work without one: new, import, get, set, unset, apply, check, export, render, sample and schema. See `limelight --help`.";
-    dir.as_ref().map(|dir| Store::open(dir, registry.schema().clone())).transpose()?;
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(all(unix, not(target_os = "macos")))
-        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-    {
-        bail!("there is no display, so the editor cannot open.\n{HEADLESS}");
-    }
-    let data = directories::ProjectDirs::from("", "", "Limelight")
-        .map(|folders| folders.data_dir().to_owned());
-    let home = std::env::var_os("LIMELIGHT_HOME")
-        .map(PathBuf::from)
-        .or(data)
-        .unwrap_or_else(|| std::env::temp_dir().join("limelight"));
-
-    let mut setup = eframe::egui_wgpu::WgpuSetupCreateNew::without_display_handle();
-    setup.device_descriptor = Arc::new(limelight_viewport::device_descriptor);
-    let viewport = egui::ViewportBuilder::default()
-        .with_app_id("limelight")
-        .with_inner_size([1600.0, 900.0])
-        .with_min_inner_size([900.0, 540.0]);
-    let mut native =
-        eframe::NativeOptions { viewport: viewport.with_icon(start::icon()), ..Default::default() };
-    // The interface has no gradients, and the picture has its own dither.
-    native.dithering = false;
-    native.wgpu_options.wgpu_setup = setup.into();
-    let create: eframe::AppCreator =
-        Box::new(|creation| Ok(Box::new(App::new(creation, registry, Options { dir, home }))));
-    eframe::run_native("Limelight", native, create)
-        .map_err(|error| anyhow!("the editor needs a display and a graphics adapter, and could not open: {error}\n{HEADLESS}"))
-}
-
 impl App {
     pub fn new(
         creation: &eframe::CreationContext,
         registry: Registry,
-        Options { dir, home }: Options,
+        Options { dir, home, rescue }: Options,
     ) -> Self {
         theme::install(&creation.egui_ctx);
         let preferences = preferences::Preferences::load(&home);
+let state = creation.wgpu_render_state.clone();
+let gpu = state.as_ref().map(|state| Gpu::new(state.device.clone(), state.queue.clone()));
         let mut app = Self {
             ctx: creation.egui_ctx.clone(),
             dock: dock::Dock::new(
                 &registry,
                 &preferences,
-                creation.wgpu_render_state.clone().map(Picture::new),
+                state.zip(gpu.clone()).map(|(state, gpu)| Picture::new(state, gpu)),
             ),
             registry: Arc::new(registry),
             editor: None,
@@ -122,6 +98,9 @@ impl App {
             before_press: None,
             was_typing: false,
             export_folder: None,
+last_screenshot: None,
+gpu,
+rescue,
             last_folder: None,
             has_no_system_dialog: false,
             last_frame_s: 0.0,
@@ -129,6 +108,10 @@ impl App {
             preferences,
             home,
         };
+if let Some(rescued) = app.rescue.take() {
+app.resume(rescued);
+return app;
+}
         match (dir, Recovery::find(&app.home)) {
             (Some(dir), _) => app.carry_out(Intent::Open(dir)),
             (None, Some(recovery)) => {
@@ -176,7 +159,8 @@ impl App {
         let snapshot = Snapshot {
             registry: &editor.registry,
             document: editor.history.document(),
-            world: editor.deriver.world(),
+world: editor.deriver.world(),
+time_s: editor.session.time_s,
         };
         let mut cx = Cx {
             snapshot,
@@ -204,7 +188,8 @@ impl App {
                 }
             }
             Action::Frame(bounds) => self.with_cx(|cx, dock, _| dock.viewport.frame(cx, bounds)),
-            Action::Import => self.pick(picker::Purpose::Import),
+            Action::Import(kind) => self.pick(picker::Purpose::Import(kind)),
+Action::Refuse(reason) => self.notices.refusal(reason),
             Action::Export => self.ask_export(),
             Action::Reimport(id) => self.reimport(id),
             Action::Relink(id) => self.pick(picker::Purpose::Relink(id)),
@@ -251,7 +236,8 @@ impl App {
             .channels
             .all::<Extent>()
             .max_by_key(|extent| (extent.0.max - extent.0.min).length() as u32);
-        if largest.is_some() || editor.deriver.is_current() {
+        let is_loading = snapshot.world.report.loading > 0;
+if largest.is_some() && !is_loading || editor.deriver.is_current() {
             let workspace = largest.map_or(self.dock.workspace, |extent| extent.1);
             let (camera, main) =
                 (snapshot.opening_camera(self.dock.viewport.aspect()), snapshot.main_camera());
@@ -303,7 +289,9 @@ impl eframe::App for App {
     }
 
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
-        if ctx.input(|input| input.viewport().close_requested()) {
+        if self.check_device() {
+ctx.send_viewport_cmd(ViewportCommand::Close);
+} else if ctx.input(|input| input.viewport().close_requested()) {
             if self.editor.as_ref().is_some_and(Editor::has_unsaved_work) {
                 ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             }
@@ -312,6 +300,9 @@ impl eframe::App for App {
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
+if self.check_device() {
+return ui.ctx().request_repaint();
+}
         self.catch_up();
         let problems = self.editor.as_ref().map(Editor::problems).unwrap_or_default();
         self.menu_bar(ui);

@@ -23,9 +23,10 @@ pub enum Purpose {
     Open,
     /// With what to do afterwards.
     SaveAs(Option<Intent>),
-    Import,
+    Import(Option<import::Kind>),
     Relink(Id),
     ExportFolder(ExportForm),
+ScreenshotFolder(super::screenshot::ScreenshotForm),
 }
 
 impl Purpose {
@@ -34,14 +35,16 @@ impl Purpose {
         match self {
             Self::Open => ("Open a project folder", "Open"),
             Self::SaveAs(_) => ("Save as a new project folder", "Save"),
-            Self::Import => ("Import OpenStreetMap, GeoJSON or a curve", "Import"),
+            Self::Import(None) => ("Import a map, a model or another file", "Import"),
+Self::Import(_) => ("Import assets, or a folder of models", "Import"),
+Self::ScreenshotFolder(_) => ("Choose a folder for the picture", "Choose"),
             Self::Relink(_) => ("Choose the source's file", "Relink"),
             Self::ExportFolder(_) => ("Choose a folder to export to", "Choose"),
         }
     }
 
     fn wants_files(&self) -> bool {
-        matches!(self, Self::Import | Self::Relink(_))
+        matches!(self, Self::Import(_) | Self::Relink(_))
     }
 }
 
@@ -104,10 +107,10 @@ impl App {
             Box::pin(async { Some(vec![answer.await?]) })
         }
         let answer = match purpose {
-            Purpose::Import => Box::pin(dialog.pick_files()),
+            Purpose::Import(_) => Box::pin(dialog.pick_files()),
             Purpose::Relink(_) => one(dialog.pick_file()),
             Purpose::SaveAs(_) => one(dialog.set_file_name("untitled").save_file()),
-            Purpose::Open | Purpose::ExportFolder(_) => one(dialog.pick_folder()),
+            Purpose::Open | Purpose::ExportFolder(_) | Purpose::ScreenshotFolder(_) => one(dialog.pick_folder()),
         };
         self.jobs.start("Waiting for the file dialog".into(), self.wake(), move |_| {
             let start = Instant::now();
@@ -137,10 +140,14 @@ impl App {
                 form.folder = folder.map_or(form.folder, |folder| folder.display().to_string());
                 self.dialog = Some(Dialog::Export(form));
             }
+(Purpose::ScreenshotFolder(mut form), folder) => {
+folder.inspect(|folder| form.move_to(folder));
+self.dialog = Some(Dialog::Screenshot(form));
+}
             (_, None) => {}
             (Purpose::Open, Some(folder)) => self.intend(Intent::Open(folder.clone())),
             (Purpose::SaveAs(then), Some(folder)) => self.save_as(folder, then),
-            (Purpose::Import, _) => self.import(paths, import::Options::default()),
+            (Purpose::Import(kind), _) => self.import(paths, import::Options { kind, ..Default::default() }),
             (Purpose::Relink(id), _) => {
                 self.import(paths, import::Options { replaces: Some(id), ..Default::default() })
             }
@@ -150,15 +157,18 @@ impl App {
     /// Returns whether it stays open.
     pub(super) fn browse(&mut self, browser: &mut Browser) -> bool {
         let (title, verb) = browser.purpose.words();
-        let mut choice = None;
+        let (mut choice, mut takes_folder) = (None, false);
         let dismissed = modal(&self.ctx, title, 560.0, |ui| {
             let entered = browser.path_field(ui);
             let opened = browser.entries(ui);
-            choice = buttons(ui, &[verb, "Cancel"]).or((entered || opened).then_some(verb));
+            choice = buttons(ui, &[verb, "Cancel"]);
+// Enter goes into a folder, and only the button imports it whole.
+takes_folder = choice.is_some() && matches!(browser.purpose, Purpose::Import(_));
+choice = choice.or((entered || opened).then_some(verb));
         });
         let path = typed_path(&browser.typed);
         if choice == Some(verb)
-            && (browser.purpose.wants_files() && path.is_dir() || path.as_os_str().is_empty())
+            && (browser.purpose.wants_files() && path.is_dir() && !takes_folder || path.as_os_str().is_empty())
         {
             browser.is_new = true;
             return true;

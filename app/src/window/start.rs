@@ -122,7 +122,7 @@ impl App {
                     )
                     .clicked()
                     {
-                        self.pick(Purpose::Import);
+                        self.pick(Purpose::Import(None));
                     }
                     ui.weak("or drop an OpenStreetMap or GeoJSON file on this window");
                 });

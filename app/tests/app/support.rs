@@ -78,7 +78,7 @@ impl Project {
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {
-        Snapshot { registry: &REGISTRY, document: &self.document, world: &self.world }
+        Snapshot::new(&REGISTRY, &self.document, &self.world)
     }
 
     pub fn go_to(&mut self, document: Document) {

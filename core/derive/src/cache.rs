@@ -31,10 +31,10 @@ impl Cache {
         slot.value.downcast_ref().cloned()
     }
 
-    pub fn insert<T: Send + Sync + 'static>(&mut self, key: Key, value: Keyed<T>, bytes: usize) {
-        let slot =
-            Slot { value: Box::new(value), bytes: bytes + OVERHEAD_BYTES, last_used: self.clock };
-        self.bytes += slot.bytes;
+    /// The value is a [`Keyed`].
+pub fn insert(&mut self, key: Key, value: Box<dyn Any + Send>, bytes: usize) {
+let slot = Slot { value, bytes: bytes + OVERHEAD_BYTES, last_used: self.clock };
+self.bytes += slot.bytes;
         self.bytes -= self.slots.insert(key, slot).map_or(0, |old| old.bytes);
     }
 

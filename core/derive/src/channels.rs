@@ -10,6 +10,10 @@ impl Channels {
         self.0.push(Arc::new(value));
     }
 
+    pub fn without<T: Any>(&self) -> Self {
+        Self(self.0.iter().filter(|value| !value.is::<T>()).cloned().collect())
+    }
+
     /// For a type with one publisher.
     pub fn get<T: Any>(&self) -> Option<&T> {
         self.all().next()

@@ -5,13 +5,17 @@
 
 mod cache;
 mod channels;
+mod disk;
 mod keyed;
+mod load;
 pub mod overrides;
 mod pass;
 mod scheduler;
 mod tile;
 
 pub use channels::Channels;
+pub use disk::DiskCache;
+pub use load::{Codec, Load, Loaded};
 pub use keyed::{Key, Keyed, key_of};
 pub use pass::{Engine, Pass, Report, Stage, TileStage};
 pub use scheduler::Scheduler;

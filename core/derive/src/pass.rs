@@ -16,7 +16,8 @@ use serde::Serialize;
 
 use crate::cache::Cache;
 use crate::keyed::BYTES_KEYED;
-use crate::{Grid, Key, Keyed, Tile, TileMap, key_of};
+use crate::load::Workers;
+use crate::{DiskCache, Grid, Key, Keyed, Tile, TileMap, key_of};
 
 const DEFAULT_BUDGET_BYTES: usize = 256 << 20;
 
@@ -45,8 +46,10 @@ pub struct TileStage<S, I, O> {
 #[derive(Clone, Debug, Default)]
 pub struct Report {
     pub computed: Vec<(&'static str, Option<Tile>)>,
-    /// For each stage that ran out of time: its name, the tiles left and all its tiles.
+    /// For each stage that ran out of time: its name, the jobs left and all its jobs.
     pub pending: Vec<(&'static str, usize, usize)>,
+    /// How many of those stages are waiting for other threads.
+    pub loading: usize,
     /// Jobs that panicked. Each gave an empty result.
     pub failures: Vec<String>,
 }
@@ -63,7 +66,9 @@ struct Latest<S, O> {
 
 /// What is kept from one pass to the next.
 pub struct Engine {
-    cache: Cache,
+    pub(crate) cache: Cache,
+pub(crate) disk: Option<DiskCache>,
+pub(crate) workers: Workers,
     latest: HashMap<&'static str, Box<dyn Any + Send>>,
     last_good: HashMap<String, Box<dyn Any + Send>>,
 }
@@ -76,8 +81,12 @@ impl Default for Engine {
 
 impl Engine {
     pub fn with_budget(bytes: usize) -> Self {
-        Self { cache: Cache::new(bytes), latest: HashMap::new(), last_good: HashMap::new() }
-    }
+        Self { cache: Cache::new(bytes), disk: None, workers: Workers::default(), latest: HashMap::new(), last_good: HashMap::new() }
+}
+
+pub fn with_disk(disk: DiskCache) -> Self {
+Self { disk: Some(disk), ..Self::default() }
+}
 
     /// With no `slice`, every stage runs to its end.
     pub fn pass(&mut self, grid: Grid, focus: DVec2, slice: Option<Duration>) -> Pass<'_> {
@@ -86,11 +95,12 @@ impl Engine {
 }
 
 pub struct Pass<'a> {
-    engine: &'a mut Engine,
+    pub(crate) engine: &'a mut Engine,
     pub grid: Grid,
     focus: DVec2,
-    slice: Option<Duration>,
-    report: Report,
+pub(crate) slice: Option<Duration>,
+pub(crate) report: Report,
+
 }
 
 type Job<O> = Result<(Keyed<O>, usize), String>;
@@ -213,7 +223,7 @@ impl Pass<'_> {
         self.report.computed.push((name, tile));
         match job {
             Ok((output, bytes)) => {
-                self.engine.cache.insert(key, output.clone(), bytes);
+                self.engine.cache.insert(key, Box::new(output.clone()), bytes);
                 Some(output)
             }
             Err(cause) => {
@@ -237,7 +247,8 @@ impl Pass<'_> {
         self.engine.last_good.get(name)?.downcast_ref().cloned()
     }
 
-    pub fn finish(self) -> Report {
+    pub fn finish(mut self) -> Report {
+self.wait_for_loads();
         self.engine.cache.end_pass();
         self.report
     }
@@ -245,10 +256,14 @@ impl Pass<'_> {
 
 fn contain<I, O: Serialize>(compute: fn(&I) -> O, input: &I) -> Job<O> {
     let before = BYTES_KEYED.get();
-    let output =
-        catch_unwind(AssertUnwindSafe(|| Keyed::new(compute(input)))).map_err(|panic| {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause").to_owned()
-        })?;
-    Ok((output, BYTES_KEYED.get().wrapping_sub(before)))
+    let output = caught(|| Keyed::new(compute(input)))?;
+Ok((output, BYTES_KEYED.get().wrapping_sub(before)))
+}
+
+/// The result, or the message of a panic.
+pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
+catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+let text = panic.downcast_ref::<String>().map(String::as_str);
+text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause").to_owned()
+})
 }

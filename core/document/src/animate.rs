@@ -53,6 +53,7 @@ fn drive(document: &Document, binding: &Binding, seconds: f64) -> Result<Option<
     if curve.keys().is_empty() {
         return Ok(None);
     }
+    let channels = channels.unwrap_or(if curve.channels() == 3 { 3 } else { 1 });
     if curve.channels() != channels {
         let (name, found) = (&binding.curve, curve.channels());
         return Err(fail(format!(
@@ -69,7 +70,7 @@ fn drive(document: &Document, binding: &Binding, seconds: f64) -> Result<Option<
 
 /// `cameras/main/fov_deg` gives `main.fov_deg`.
 fn name_for(path: &str) -> String {
-    let parts: Vec<_> = path.split('/').collect();
+    let parts: Vec<_> = path.split('/').filter(|part| *part != "parameters").collect();
     safe_name(&parts[usize::from(parts.len() > 2)..].join("."))
 }
 

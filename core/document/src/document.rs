@@ -78,7 +78,7 @@ impl Document {
 
     /// `stem`, or else `stem-2`, `stem-3` and so on: the first that no record has in any letter case.
     pub fn free_id(&self, section: &str, stem: &str) -> Id {
-        let taken: Vec<_> = self.entries(section).map(|(id, _)| id.to_lowercase()).collect();
+        let taken: std::collections::HashSet<_> = self.entries(section).map(|(id, _)| id.to_lowercase()).collect();
         let mut ids = std::iter::once(stem.to_owned()).chain((2..).map(|n| format!("{stem}-{n}")));
         ids.find(|id| !taken.contains(&id.to_lowercase())).unwrap_or_default().into()
     }
@@ -93,10 +93,11 @@ impl Document {
         let mut object = self.existing(path, address.section.name, id)?.to_object();
         let Some(field) = address.field else { return Ok(object.into()) };
         let value = object.remove(&field.name).unwrap_or_default();
-        Ok(match address.component {
-            Some(component) => value[component].clone(),
-            None => value,
-        })
+        Ok(match (address.component, &address.name) {
+(Some(component), _) => value[component].clone(),
+(_, Some(name)) => value[&**name].clone(),
+_ => value,
+})
     }
 
     pub(crate) fn existing(

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::sections::{Binding, Source, SourceFile};
-use crate::{Address, Document, Entry, Id, Layout, Object, Record, SectionType};
+use crate::{Address, Document, Entry, Id, Object, Record, SectionType};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
@@ -88,7 +88,7 @@ impl Document {
     fn set(&mut self, path: &str, value: Option<&Value>) -> Result<(), EditError> {
         let schema = self.schema().clone();
         let fail = |cause: String| EditError::new(path, cause);
-        let Address { section, id, field, component } = schema.locate(path)?;
+        let Address { section, id, field, component, name } = schema.locate(path)?;
         let Some(id) = id else {
             return Err(fail(format!("name one record, as in {}/<id>", section.name)));
         };
@@ -107,9 +107,15 @@ impl Document {
             (None, Some(_)) => return Err(fail("a record is a JSON object, such as {}".into())),
             (Some(field), value) => {
                 let mut object = self.existing(path, section.name, &id)?.to_object();
-                let new = match component {
-                    None => value.unwrap_or(&field.default).clone(),
-                    Some(index) => {
+                let new = match (component, name) {
+(None, None) => value.unwrap_or(&field.default).clone(),
+(None, Some(name)) => {
+let mut entries = object[&field.name].as_object().cloned().unwrap_or_default();
+entries.shift_remove(&*name);
+entries.extend(value.map(|value| (name.to_string(), value.clone())));
+entries.into()
+}
+(Some(index), _) => {
                         let mut vector = object.get(&field.name).cloned().unwrap_or_default();
                         let slot = vector
                             .get_mut(index)
@@ -144,7 +150,7 @@ impl Document {
         let previous = self.entry(section.name, id);
         if previous.is_none() {
             section.check_id(id)?;
-            if matches!(section.layout, Layout::Files(_)) && self.free_id(section.name, id) != *id {
+            if section.has_file_for_each() && self.free_id(section.name, id) != *id {
                 return Err("another record has that file name in different letter case".into());
             }
         }

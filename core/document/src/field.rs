@@ -1,7 +1,8 @@
 //! A field's one description, read from the JSON Schema that its record derives.
 //!
 //! The doc comment is the help and `title` the label. `extend` may add `unit`, `live` (it can be
-//! keyframed), `color`, `hidden` (bookkeeping) and `soft_max` (where a slider ends).
+//! keyframed), `color`, `hidden` (bookkeeping), `soft_max` (where a slider ends), `when`, `refers`
+//! and `named`.
 
 use serde_json::Value;
 
@@ -22,6 +23,8 @@ pub enum Kind {
     Words,
     OneOf(Vec<String>),
     SomeOf(Vec<String>),
+    /// Numbers and vectors, by names that the record chooses. Each has a path of its own.
+    Named,
     /// Anything else; only its record's type checks it.
     Other,
 }
@@ -42,6 +45,10 @@ pub struct Field {
     /// A curve can drive it without recomputing anything.
     pub live: bool,
     pub hidden: bool,
+    /// It matters only while another field has certain values, as in `kind=spot|point`.
+    when: String,
+    /// The kind of thing that it names, if any, such as `texture`.
+    pub refers: String,
 }
 
 impl Field {
@@ -60,7 +67,18 @@ impl Field {
             default,
             live: schema["live"] == true,
             hidden: schema["hidden"] == true,
+when: text("when"),
+refers: text("refers"),
         }
+    }
+
+    pub fn applies_to(&self, record: &Value) -> bool {
+        self.when.split_once('=').is_none_or(|(field, values)| values.split('|').any(|value| record[field] == value))
+    }
+
+    /// One entry of a [`Kind::Named`] field, as a field of its own.
+    pub fn entry(&self, name: &str, kind: Kind) -> Self {
+        Self { name: format!("{}/{name}", self.name), label: label_of(name), kind, hidden: false, ..self.clone() }
     }
 
     /// Whether the field states both ends of its range.
@@ -97,7 +115,14 @@ impl Field {
             Kind::SomeOf(options) => {
                 list.and_then(|list| list.iter().map(|word| choose(options, word)).collect())
             }
-            Kind::Other => return Ok(value),
+            Kind::Named => value.as_object().and_then(|object| {
+let entry = |value: &Value| match value.as_array() {
+Some(list) if list.len() == 3 => list.iter().map(number).collect(),
+_ => number(value).map(Value::from),
+};
+object.iter().map(|(name, value)| Some((name.clone(), entry(value)?))).collect()
+}),
+Kind::Other => return Ok(value),
         };
         accepted.ok_or_else(|| {
             let found: String = value.to_string().chars().take(60).collect();
@@ -114,7 +139,8 @@ impl Field {
             Kind::Vector | Kind::Color => format!("a list of three numbers {range}"),
             Kind::Toggle => "true or false".into(),
             Kind::Text => "text in quotes".into(),
-            Kind::Words | Kind::Other => "a list of texts".into(),
+            Kind::Named => "a number, or a list of three, for each name".into(),
+Kind::Words | Kind::Other => "a list of texts".into(),
             Kind::OneOf(options) => format!("one of {}", options.join(", ")),
             Kind::SomeOf(options) => format!("a list of some of {}", options.join(", ")),
         }
@@ -133,6 +159,7 @@ fn kind_of(schema: &Value) -> Kind {
     match (options_of(schema), options_of(items)) {
         (options, _) if !options.is_empty() => Kind::OneOf(options),
         (_, options) if !options.is_empty() => Kind::SomeOf(options),
+        _ if schema["named"] == true => Kind::Named,
         _ if schema["color"] == true => Kind::Color,
         _ if is(items, "number") && schema["maxItems"] == 3 => Kind::Vector,
         _ if is(items, "string") => Kind::Words,

@@ -9,6 +9,7 @@ mod edit;
 mod field;
 mod history;
 mod merge;
+pub mod nested;
 mod path;
 mod record;
 pub mod sections;
@@ -20,7 +21,7 @@ pub use field::{Field, Kind, label_of};
 pub use history::History;
 pub use merge::{Conflict, Merged, merge};
 pub use path::{Address, Id, safe_name};
-pub use record::{Entry, FileCodec, Layout, Record, Schema, SectionType};
+pub use record::{Entry, FileCodec, Layout, Parts, Record, Schema, SectionType};
 
 /// A JSON object.
 pub type Object = serde_json::Map<String, serde_json::Value>;

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::{EditError, Field, Layout, Schema, SectionType};
+use crate::{EditError, Field, Kind, Layout, Schema, SectionType};
 
 /// A record's name within its section. The record of a single section has the empty id.
 pub type Id = Arc<str>;
@@ -18,6 +18,8 @@ pub struct Address<'a> {
     pub field: Option<&'a Field>,
     /// One number of a vector or colour.
     pub component: Option<usize>,
+/// One entry of a [`Kind::Named`] field.
+pub name: Option<Id>,
 }
 
 impl Schema {
@@ -37,7 +39,8 @@ impl Schema {
             .next()
             .map(|name| section.field(name).ok_or_else(|| fail(section.no_field(name))));
         let field = field.transpose()?;
-        let component = match (parts.next(), parts.next()) {
+        let name = field.filter(|field| field.kind == Kind::Named).and_then(|_| parts.next()).map(Id::from);
+let component = match (parts.next(), parts.next()) {
             (None, _) => None,
             (Some(index @ ("0" | "1" | "2")), None) if field.is_some_and(|f| f.channels() == 3) => {
                 index.parse().ok()
@@ -48,7 +51,7 @@ impl Schema {
                 ));
             }
         };
-        Ok(Address { section, id, field, component })
+        Ok(Address { section, id, field, component, name })
     }
 }
 
@@ -72,7 +75,8 @@ impl SectionType {
                 "an id has 1 to {MAX_ID_BYTES} bytes, and no / or control character"
             ));
         }
-        if matches!(self.layout, Layout::Files(_)) && safe_name(id) != id {
+        let is_nested = matches!(self.layout, Layout::Files(codec) if codec.nested);
+if self.has_file_for_each() && id.split(|c| c == ':' && is_nested).any(|name| safe_name(name) != name) {
             return Err(format!(
                 "`{id}` cannot be a file name everywhere; try `{}`",
                 safe_name(id)

@@ -10,7 +10,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::{Field, Object, sections};
+use crate::{Document, Field, Object, sections};
 
 /// The type of a section's records. Derive `Deserialize` with `#[serde(default)]`.
 pub trait Record:
@@ -43,14 +43,25 @@ pub enum Layout {
     Single,
     /// Records by id, in `<section>.json`.
     Table,
-    /// Records by id, in `<section>/<part>.json`, where the named field gives the part.
-    Parts(&'static str),
+    /// Records by id, in `<folder>/<part>.json`.
+    Parts(Parts),
+    /// Each record in `<section>/<id>.json`.
+    Each,
     /// A file for each record, in a format of its own.
     Files(FileCodec),
 }
 
 #[derive(Clone, Copy, Debug)]
+pub struct Parts {
+    pub folder: &'static str,
+    /// A record stays in whatever file it is in until this changes.
+    pub part_of: fn(&Document, &str) -> Option<String>,
+}
+
+#[derive(Clone, Copy, Debug)]
 pub struct FileCodec {
+/// Files in subfolders count, with a colon in their ids for each slash.
+pub nested: bool,
     pub folder: &'static str,
     /// With its dot, or empty where the id is the whole file name.
     pub suffix: &'static str,
@@ -129,7 +140,7 @@ pub struct SectionType {
 }
 
 impl SectionType {
-    fn of<R: Record>() -> Self {
+    pub(crate) fn of<R: Record>() -> Self {
         let settings = SchemaSettings::draft2020_12().with(|s| s.inline_subschemas = true);
         let json_schema = settings.into_generator().into_root_schema_for::<R>().to_value();
         let defaults = R::default().to_json();
@@ -156,6 +167,11 @@ impl SectionType {
 
     pub fn is_single(&self) -> bool {
         matches!(self.layout, Layout::Single)
+    }
+
+    /// Whether ids are file names.
+    pub(crate) fn has_file_for_each(&self) -> bool {
+        matches!(self.layout, Layout::Files(_) | Layout::Each)
     }
 
     pub fn field(&self, name: &str) -> Option<&Field> {

@@ -1,7 +1,7 @@
 use glam::camera::rh::{proj::directx, view};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Affine3A, Mat4, Vec2, Vec3};
 
-use crate::Aabb;
+use crate::{Aabb, Mesh};
 
 /// The height of a full-frame sensor, which relates field of view to focal length.
 const SENSOR_HEIGHT_M: f32 = 0.024;
@@ -36,6 +36,29 @@ impl Ray {
         Some((self.hit_plane(point, facing)? - point).dot(direction))
     }
 
+    /// In another space, where distances along it still count as they did.
+    pub fn placed(self, matrix: Affine3A) -> Self {
+        Self { origin: matrix.transform_point3(self.origin), direction: matrix.transform_vector3(self.direction) }
+    }
+
+    /// How far along it enters a box, which is negative if it starts inside.
+    pub fn hit_box(self, bounds: Aabb) -> Option<f32> {
+        let [a, b] = [bounds.min, bounds.max].map(|side| (side - self.origin) / self.direction);
+        let (enter, leave) = (a.min(b).max_element(), a.max(b).min_element());
+        (!bounds.is_empty() && enter.max(0.0) <= leave).then_some(enter)
+    }
+
+    /// How far along it first meets a triangle, from either side (Möller and Trumbore, 1997).
+    pub fn hit_mesh(self, mesh: &Mesh) -> Option<f32> {
+        let hits = mesh.triangles().filter_map(|[a, b, c]| {
+            let (across, from_a) = (self.direction.cross(c - a), self.origin - a);
+            let (scale, lever) = ((b - a).dot(across).recip(), from_a.cross(b - a));
+            let [u, v, distance] = [from_a.dot(across), self.direction.dot(lever), (c - a).dot(lever)].map(|n| n * scale);
+            (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0).then_some(distance)
+        });
+        hits.min_by(f32::total_cmp)
+    }
+
     /// Where it meets a plane, if that is ahead.
     pub fn hit_plane(self, point: Vec3, normal: Vec3) -> Option<Vec3> {
         let distance = (point - self.origin).dot(normal) / self.direction.dot(normal);
@@ -46,6 +69,28 @@ impl Ray {
 impl Camera {
     pub fn looking(eye: Vec3, target: Vec3) -> Self {
         Self { eye, target, fov_deg: 45.0, roll_deg: 0.0, plan: false, lens: None }
+    }
+
+    /// From a frame that looks along its -Z, with the target that far ahead.
+    pub fn aimed(self, world_from_view: Affine3A, distance_m: f32) -> Self {
+        let along = |axis: Vec3| world_from_view.transform_vector3(axis).normalize_or(axis);
+        let eye = Vec3::from(world_from_view.translation);
+        let level = Self { eye, target: eye + along(Vec3::NEG_Z) * distance_m, roll_deg: 0.0, ..self };
+        let ([right, up, _], wanted) = (level.axes(), along(Vec3::Y));
+        Self { roll_deg: (-wanted.dot(right)).atan2(wanted.dot(up)).to_degrees(), ..level }
+    }
+
+    pub fn world_from_view(&self) -> Affine3A {
+        let [right, up, forward] = self.axes();
+        Affine3A::from_mat3_translation(glam::Mat3::from_cols(right, up, -forward), self.eye)
+    }
+
+    pub fn focal_length_m(&self) -> f32 {
+        SENSOR_HEIGHT_M / 2.0 / self.slope()
+    }
+
+    pub fn fov_deg_of(focal_length_m: f32) -> f32 {
+        2.0 * (SENSOR_HEIGHT_M / 2.0 / focal_length_m).atan().to_degrees()
     }
 
     /// Moved, without turning, until a box just fills the picture.
@@ -59,7 +104,7 @@ impl Camera {
             let nearer = if self.plan { 0.0 } else { -offset.dot(forward) };
             (offset.dot(right).abs() / aspect).max(offset.dot(up).abs()) / self.slope() + nearer
         };
-        let distance = bounds.corners().map(needed).into_iter().fold(1.0, f32::max) * 1.05;
+        let distance = bounds.corners().map(needed).into_iter().fold(0.2, f32::max) * 1.05;
         Self {
             eye: target + (self.eye - self.target).normalize_or(Vec3::Z) * distance,
             target,
@@ -137,7 +182,7 @@ impl Camera {
     /// At distance `d` it is this times `|1 - focus / d|`.
     pub fn blur_at_infinity(&self) -> f32 {
         self.lens.map_or(0.0, |(focus_m, f_stop)| {
-            let focal_m = SENSOR_HEIGHT_M / 2.0 / self.slope();
+            let focal_m = self.focal_length_m();
             focal_m * focal_m / (f_stop * (focus_m - focal_m).max(1e-3)) / SENSOR_HEIGHT_M / 2.0
         })
     }

@@ -99,7 +99,20 @@ pub enum Role {
     Part,
     /// An outline that its parts replace. It is not drawn, but still keeps lamps and probes out.
     Replaced,
+    /// The outline of a model that is tagged as a building, which draws itself.
+    Model,
 }
+
+impl Role {
+    /// Whether the city draws it.
+    pub fn is_extruded(self) -> bool {
+        matches!(self, Self::Whole | Self::Part)
+    }
+}
+
+/// The channel of buildings that come from no map.
+#[derive(Clone, Default, Serialize)]
+pub struct ModelBuildings(pub TileMap<Vec<Building>>);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Cover {

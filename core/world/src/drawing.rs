@@ -48,6 +48,10 @@ impl Aabb {
         (self.min + self.max) / 2.0
     }
 
+    pub fn size(self) -> Vec3 {
+        (self.max - self.min).max(Vec3::ZERO)
+    }
+
     pub fn distance(self, point: Vec3) -> f32 {
         point.max(self.min).min(self.max).distance(point)
     }
@@ -94,6 +98,11 @@ impl Instance {
     pub fn at(world_from_model: Affine3A) -> Self {
         let rows = [0, 1, 2].map(|row| Mat4::from(world_from_model).row(row).to_array());
         Self { world_from_model: rows, tint: Vec3::ONE, ..Self::zeroed() }
+    }
+
+    /// Moved as a whole.
+    pub fn placed(&self, matrix: Affine3A) -> Self {
+        Self { world_from_model: Self::at(matrix * self.world_from_model()).world_from_model, ..*self }
     }
 
     pub fn world_from_model(&self) -> Affine3A {

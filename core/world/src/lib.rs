@@ -6,6 +6,7 @@ mod camera;
 pub mod city;
 pub mod course;
 mod drawing;
+pub mod library;
 mod light;
 pub mod map;
 mod material;

@@ -52,6 +52,19 @@ impl Light {
         Self { beam: Beam::Lantern, direction: Vec3::NEG_Y, range_m, radius_m: 0.3, ..light }
     }
 
+    /// All the light that it gives, in lumens.
+    pub fn flux_lm(&self) -> f32 {
+        let cone_sr = |angle_deg: f32| std::f32::consts::TAU * (1.0 - angle_deg.to_radians().cos());
+        let solid_angle_sr = match self.beam {
+            Beam::Point => cone_sr(180.0),
+            Beam::Lantern => cone_sr(90.0),
+            // Between the cones it falls as the square of a ramp in the cosine.
+            Beam::Spot { inner_deg, outer_deg } => (2.0 * cone_sr(inner_deg) + cone_sr(outer_deg)) / 3.0,
+            Beam::Directional => 0.0,
+        };
+        self.candela.dot(vec3(0.2126, 0.7152, 0.0722)) * solid_angle_sr
+    }
+
     /// Scale moves a light, but changes neither its intensity nor its range.
     pub fn placed(self, world_from_own: Affine3A) -> Self {
         Self {

@@ -113,6 +113,11 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        let corners = self.indices.as_chunks::<3>().0.iter();
+        corners.map(|corners| corners.map(|index| self.vertices[index as usize].position))
+    }
+
     fn vertex(&mut self, position: Vec3, normal: Vec3, uv: Vec2, finish: Finish) {
         let [red, green, blue] = finish.srgb;
         self.vertices.push(Vertex {
@@ -179,8 +184,7 @@ impl Mesh {
                 let [out, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * size / 2.0);
                 let (face, u) = (center + out * sign, u * sign);
                 self.quad(
-                    [face - u - v, face + u - v, face + u + v, face - u + v],
-                    [Vec2::ZERO; 2],
+                    [face - u - v, face + u - v, face + u + v, face - u + v], [Vec2::Y, Vec2::X],
                     finish,
                 );
             }
@@ -198,14 +202,16 @@ impl Mesh {
                 + (after - point).normalize_or_zero())
             .perp()
             .normalize_or(Vec2::X);
-            for side in 0..sides {
-                let (sin, cos) = (side as f32 / sides as f32 * TAU).sin_cos();
+            for side in 0..=sides {
+let uv = vec2(side as f32 / sides as f32, 1.0 - row as f32 / (profile.len() - 1) as f32);
+let (sin, cos) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
                 let turned = |flat: Vec2| vec3(flat.x * cos, flat.y, -flat.x * sin);
-                self.vertex(center + turned(point), turned(normal), Vec2::ZERO, finish);
+                self.vertex(center + turned(point), turned(normal), uv, finish);
             }
             if before != point {
-                let (upper, lower) = (first + row as u32 * sides, first + (row as u32 - 1) * sides);
-                for (side, next) in (0..sides).map(|side| (side, (side + 1) % sides)) {
+                let upper = first + row as u32 * (sides + 1);
+let lower = upper - (sides + 1);
+                for (side, next) in (0..sides).map(|side| (side, side + 1)) {
                     self.indices.extend([
                         lower + side,
                         lower + next,
@@ -233,13 +239,7 @@ fn solids_face_outward_and_enclose_their_volume() {
     let volume = |build: &dyn Fn(&mut Mesh)| {
         let mut mesh = Mesh::default();
         build(&mut mesh);
-        let corners = mesh
-            .indices
-            .as_chunks::<3>()
-            .0
-            .iter()
-            .map(|t| t.map(|index| mesh.vertices[index as usize].position));
-        corners.map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum::<f32>()
+        mesh.triangles().map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum::<f32>()
     };
     let finish = Finish::default();
     assert!(

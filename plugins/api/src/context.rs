@@ -13,18 +13,44 @@ pub enum Action {
         edits: Vec<Edit>,
     },
     Frame(Aabb),
-    Import,
+    /// What to import the files as, if not what they seem to be.
+    Import(Option<crate::import::Kind>),
+    /// Says why nothing was done.
+    Refuse(String),
     Export,
     Reimport(Id),
     Relink(Id),
 }
 
-/// The next click in the viewport adds something.
+/// Clicks in the viewport go to this, until Escape.
 #[derive(Clone, Copy)]
 pub struct Placing {
     pub label: &'static str,
-    /// Given the point on the ground, returns the new thing's path and its edits.
-    pub add: fn(Snapshot, DVec3) -> (String, Vec<Edit>),
+    /// Whether it wants the first surface under the pointer, rather than the ground.
+    pub on_surfaces: bool,
+    pub click: fn(&mut Cx, DVec3),
+}
+
+/// One click sets the current camera's focus distance to that of the surface under it.
+pub const FOCUSING: Placing = Placing {
+    label: "Click to focus",
+    on_surfaces: true,
+    click: |cx, point| {
+        cx.session.placing = None;
+        let Some((id, camera)) = cx.current_camera().and_then(|id| Some((id.clone(), cx.now().camera(&id)?))) else {
+            return cx.actions.push(Action::Refuse("Select a camera, or look through one, to focus it.".into()));
+        };
+        let distance_m = f64::from((point.as_vec3() - camera.eye).dot(camera.axes()[2])).clamp(0.05, 100_000.0);
+        cx.edit("Focus", [Edit::set(format!("cameras/{id}/focus_distance"), limelight_geometry::rounded(distance_m, 3))]);
+    },
+};
+
+/// What is being dragged from a panel, and what dropping it on a surface in the viewport does.
+pub struct Carried {
+    pub name: String,
+    /// Its size, about the point where it lands.
+    pub bounds: Aabb,
+    pub drop: fn(&mut Cx, &str, DVec3),
 }
 
 /// How the artist is looking at the project. None of it is saved or undone.
@@ -38,6 +64,8 @@ pub struct Session {
     /// Those previews.
     pub previews: Vec<Edit>,
     pub night_view: bool,
+/// Marks what the selected or viewed camera has in focus.
+pub shows_focus: bool,
     /// The viewport's own camera.
     pub camera: Camera,
     /// A camera of the project that the viewport shows instead.
@@ -54,6 +82,7 @@ impl Default for Session {
             auto_key: true,
             previews: Vec::new(),
             night_view: false,
+shows_focus: false,
             camera: Camera::looking(Vec3::new(0.0, 12.0, 24.0), Vec3::ZERO),
             look_through: None,
             placing: None,
@@ -99,6 +128,12 @@ impl<'a> Cx<'a> {
         let path = format!("{section}/{}", self.document().free_id(section, stem));
         self.edit(label, [Edit::set(&path, record)]);
         self.session.selection.set([path]);
+    }
+
+    /// The selected camera, or else the one looked through.
+    pub fn current_camera(&self) -> Option<Id> {
+        let selected = self.session.selection.active().and_then(|path| path.strip_prefix("cameras/"));
+        selected.map(Id::from).or_else(|| self.session.look_through.clone())
     }
 
     pub fn frame_selection(&mut self) {

@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use limelight_derive::{Keyed, Tile};
+use limelight_document::Document;
+use limelight_derive::{Engine, Keyed, Tile};
 use limelight_document::sections::{Project, Source};
 use limelight_document::storage::{FileError, failed_at, write_atomically};
 use serde_json::{Value, json};
 
-use crate::Snapshot;
+use crate::{Registry, Snapshot, World};
 
 /// Bytes by path under the output folder.
 pub type Files = Vec<(String, Vec<u8>)>;
@@ -18,7 +19,11 @@ pub struct Exporter {
     /// As `export` takes it.
     pub name: &'static str,
     pub summary: &'static str,
+    /// Whether it needs the drawing stages.
+    pub draws: bool,
     pub has_content: fn(Snapshot) -> bool,
+    /// Whether `--tiles` can pick that tile from it.
+    pub has_tile: fn(Snapshot, Tile) -> bool,
     pub write: fn(Snapshot, &Options) -> std::io::Result<Files>,
 }
 
@@ -39,6 +44,13 @@ pub enum ExportError {
     File(#[from] FileError),
 }
 
+/// The world that those exports need.
+pub fn derive(registry: &Registry, document: &Document, engine: &mut Engine, names: &[String]) -> World {
+    let mut drawing = registry.exporters.iter().filter(|exporter| exporter.draws);
+    let draws = drawing.any(|exporter| names.is_empty() || names.iter().any(|name| name == exporter.name));
+    (if draws { World::derive_all } else { World::derive })(registry, document, engine)
+}
+
 /// Writes the named exports, or with no names all that the project has. Returns their paths.
 pub fn export(
     snapshot: Snapshot,
@@ -55,7 +67,7 @@ pub fn export(
         match ((exporter.has_content)(snapshot), names.iter().any(|name| name == exporter.name)) {
             (false, true) => {
                 return refuse(format!(
-                    "the project has no {} to export; import a map that has some",
+                    "the project has no {} to export",
                     exporter.name
                 ));
             }
@@ -66,7 +78,7 @@ pub fn export(
         }
     }
     let written =
-        |tile: &Tile| files.iter().any(|(path, _)| path.ends_with(&format!("/{tile}.json")));
+        |tile: &Tile| snapshot.registry.exporters.iter().any(|exporter| (exporter.has_tile)(snapshot, *tile));
     if let Some(tile) = options.tiles.iter().find(|tile| !written(tile)) {
         return refuse(format!("the project has nothing in {tile}; `get tiles` lists its tiles"));
     }
@@ -105,10 +117,14 @@ fn remove_stale_tiles(out: &Path, folder: &str, files: &Files) -> Result<(), Fil
     Ok(())
 }
 
+pub fn credits(document: &Document) -> BTreeSet<&str> {
+let credits = document.records::<Source>().map(|(_, source)| source.credit.as_str());
+credits.filter(|credit| !credit.is_empty()).collect()
+}
+
 fn manifest(snapshot: Snapshot) -> Vec<u8> {
     let project = snapshot.document.settings::<Project>();
-    let credits = snapshot.document.records::<Source>().map(|(_, source)| &source.credit);
-    let credits: BTreeSet<_> = credits.filter(|credit| !credit.is_empty()).collect();
+let credits = credits(snapshot.document);
     format!("{:#}\n", json!({ "format": 1, "geo": project.geo, "tile_size": project.tile_size, "credits": credits })).into_bytes()
 }
 

@@ -3,11 +3,14 @@
 //! A plugin is a function that adds to the [`Registry`]. This crate knows no plugin, and nothing of
 //! the window around the panels.
 
+pub mod assets;
 mod context;
 pub mod export;
 pub mod import;
 pub mod placed;
+pub mod pose;
 mod problem;
+pub mod references;
 mod registry;
 mod selection;
 mod snapshot;
@@ -16,17 +19,17 @@ mod tool;
 pub mod widgets;
 mod world;
 
-pub use context::{Action, Cx, Placing, Session};
+pub use context::{Action, Carried, Cx, FOCUSING, Placing, Session};
 pub use egui_material_icons::{MaterialIcon as Icon, icons};
 pub use limelight_viewport::Scene;
 pub use problem::{Problem, Severity};
 pub use registry::{
-    Collection, Command, Generated, Ids, Item, Panel, PanelKind, Registry, Sample, Workspace,
+    Collection, Command, Generated, Ids, Inspect, Item, Panel, PanelKind, Place, Registry, Sample, Workspace,
 };
 pub use selection::Selection;
 pub use snapshot::{Snapshot, object};
 pub use tool::{Marker, Tool, View};
-pub use world::{Drawing, Extent, World};
+pub use world::{Drawing, Extent, Nesting, World};
 
 /// `1 lamp`, `15,204 lamps`.
 pub fn counted(count: usize, noun: &str) -> String {

@@ -40,11 +40,10 @@ pub fn anchor<T: Placed>(
     true
 }
 
-/// The path and the edit of a new thing, named after its tile so that two artists' names differ.
-pub fn add(snapshot: Snapshot, section: &str, position: DVec3) -> (String, Vec<Edit>) {
-    let stem = format!("manual-{}", snapshot.world.grid.tile_at(position.xz()));
-    let path = format!("{section}/{}", snapshot.document.free_id(section, &stem));
-    (path.clone(), vec![Edit::set(path, json!({ "position": millimetres(position) }))])
+/// Adds a thing, named after its tile so that two artists' names differ.
+pub fn add(cx: &mut Cx, label: &str, section: &str, position: DVec3) {
+    let stem = format!("manual-{}", cx.snapshot.world.grid.tile_at(position.xz()));
+    cx.add(label, section, &stem, json!({ "position": millimetres(position) }));
 }
 
 /// Publishes the things, and lists the orphans and those that a hand put inside a building.
@@ -137,6 +136,10 @@ pub fn has_tiles<T: Placed>(snapshot: Snapshot) -> bool {
     tiles::<T>(snapshot).next().is_some()
 }
 
+pub fn has_tile<T: Placed>(snapshot: Snapshot, tile: Tile) -> bool {
+tiles::<T>(snapshot).any(|(own, _)| *own == tile)
+}
+
 /// A line from where each selected thing was generated to where the artist put it.
 pub fn draw_moves<T: Placed>(painter: &egui::Painter, cx: &Cx, view: &View, section: &str) {
     let Some(items) = cx.snapshot.channel::<Corrected<T>>() else { return };
@@ -153,11 +156,11 @@ pub fn draw_moves<T: Placed>(painter: &egui::Painter, cx: &Cx, view: &View, sect
 }
 
 /// The button that starts and stops adding things by clicking.
-pub fn place_button(ui: &mut egui::Ui, cx: &mut Cx, placing: Placing) {
+pub fn place_button(ui: &mut egui::Ui, cx: &mut Cx, icon: crate::Icon, placing: Placing) {
     let on = cx.session.placing.is_some_and(|current| current.label == placing.label);
     if widgets::button(
         ui,
-        icons::ICON_ADD_LOCATION,
+icon,
         placing.label,
         "Then click in the viewport. Escape stops.",
         on,

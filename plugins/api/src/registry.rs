@@ -1,13 +1,20 @@
 use std::sync::Arc;
 
+use glam::Affine3A;
 use limelight_derive::Pass;
 use limelight_document::{Document, Edit, Id, Object, Record, Schema};
-use limelight_world::Aabb;
+use limelight_world::{Aabb, Camera};
 use limelight_world::map::{Maps, Tally};
 
 use crate::export::Exporter;
+use crate::import::Importer;
+use crate::references::Reference;
 use crate::{Cx, Icon, Scene, Snapshot, Tool, World};
 
+/// Adds to the Inspector, below the fields of the selected things.
+pub type Inspect = fn(&mut egui::Ui, &mut Cx, &[String]);
+/// Answers a question about the thing with that id or path, if it is one of the plugin's.
+pub type Lookup<T> = fn(Snapshot, &str) -> Option<T>;
 pub type Step = fn(&Document, &mut Pass, &mut World);
 
 /// Everything that the plugins offer. Each list is in the order that the plugins registered.
@@ -24,7 +31,17 @@ pub struct Registry {
     pub painters: Vec<fn(Snapshot, &mut Scene)>,
     /// Each says what it would take from a map, for the report of an import.
     pub map_readers: Vec<fn(&Maps) -> Tally>,
+    /// For files that are neither maps nor curves.
+    pub importers: Vec<Importer>,
     pub collections: Vec<Collection>,
+    /// By section.
+    pub inspectors: Vec<(&'static str, Inspect)>,
+    pub references: Vec<Reference>,
+    /// By id, in world space.
+    pub cameras: Vec<Lookup<Camera>>,
+    /// By path: the frame that its position is in, and its box in the world.
+    pub parent_frames: Vec<Lookup<Affine3A>>,
+    pub boxes: Vec<Lookup<Aabb>>,
     pub exporters: Vec<Exporter>,
     pub panels: Vec<PanelKind>,
     pub tools: Vec<Tool>,
@@ -58,6 +75,10 @@ impl Registry {
         let document = Document::new(self.schema.clone())
             .apply(self.starter.iter().chain(edits.iter().flatten()));
         document.expect("a test opens every sample")
+    }
+
+    pub fn reference(&self, kind: &str) -> Option<&Reference> {
+        self.references.iter().find(|reference| reference.kind == kind)
     }
 
     /// The collection that a path is in.
@@ -101,8 +122,8 @@ pub type Ids<'a> = Box<dyn Iterator<Item = &'a Id> + 'a>;
 pub struct Generated {
     pub ids: fn(&World) -> Ids<'_>,
     pub item: fn(Snapshot, &str) -> Option<Item>,
-    /// Called with an override that was just edited, to fill in its hidden fields: where its item
-    /// was. Returns false if there is no such item and the override cannot stand alone.
+    /// Called with an override that was just edited, to fill in what it must remember, such as where
+    /// its item was. Returns false if there is no such item and the override cannot stand alone.
     pub anchor: fn(Snapshot, &str, &mut Object) -> bool,
 }
 
@@ -135,11 +156,18 @@ impl<F: FnMut(&mut egui::Ui, &mut Cx)> Panel for F {
 pub struct PanelKind {
     /// Saved layouts know a panel by its title.
     pub title: &'static str,
-    /// The workspace whose default layout has it.
-    pub workspace: Workspace,
-    /// Below the viewport rather than beside it.
-    pub wide: bool,
-    pub create: fn() -> Box<dyn Panel>,
+    /// Those whose default layouts have it.
+pub workspaces: &'static [Workspace],
+pub place: Place,
+pub create: fn() -> Box<dyn Panel>,
+}
+
+/// Where a panel is, from the viewport, in a default layout.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    Left,
+    Right,
+    Below,
 }
 
 /// A dock layout. Every panel is open to every project.
@@ -159,11 +187,24 @@ impl Workspace {
     }
 }
 
-/// An entry in the Add menu and the command palette.
+/// An entry in a menu and the command palette.
 #[derive(Clone, Copy)]
 pub struct Command {
+    /// `Add` or `Edit`. Those in `Edit` act on the selection.
+    pub menu: &'static str,
     pub label: &'static str,
+    pub keys: Option<(egui::Modifiers, egui::Key)>,
     pub run: fn(&mut Cx),
+}
+
+impl Command {
+    pub const fn adding(label: &'static str, run: fn(&mut Cx)) -> Self {
+        Self { menu: "Add", label, keys: None, run }
+    }
+
+    pub const fn editing(label: &'static str, keys: Option<(egui::Modifiers, egui::Key)>, run: fn(&mut Cx)) -> Self {
+        Self { menu: "Edit", label, keys, run }
+    }
 }
 
 pub struct Sample {

@@ -1,6 +1,6 @@
 //! Reading and editing by path, generated things included.
 
-use glam::Vec3;
+use glam::{Affine3A, Vec3};
 use limelight_document::{Address, Document, Edit, EditError, Id, Object};
 use limelight_world::{Aabb, Camera};
 use serde_json::Value;
@@ -13,6 +13,8 @@ pub struct Snapshot<'a> {
     pub registry: &'a Registry,
     pub document: &'a Document,
     pub world: &'a World,
+/// Where models are in their own animations.
+pub time_s: f64,
 }
 
 /// The fields of a JSON object.
@@ -21,6 +23,11 @@ pub fn object(value: Value) -> Object {
 }
 
 impl<'a> Snapshot<'a> {
+    /// At the start of the timeline.
+    pub fn new(registry: &'a Registry, document: &'a Document, world: &'a World) -> Self {
+        Self { registry, document, world, time_s: 0.0 }
+    }
+
     pub fn channel<T: std::any::Any>(self) -> Option<&'a T> {
         self.world.channels.get()
     }
@@ -49,7 +56,12 @@ impl<'a> Snapshot<'a> {
         };
         let record =
             self.document.entry(section, id).map(|entry| entry.to_object()).unwrap_or_default();
-        item.values.extend(record.into_iter().filter(|(name, _)| visible(name)));
+        for (name, value) in record.into_iter().filter(|(name, _)| visible(name)) {
+match (item.values.get_mut(&name), value) {
+(Some(Value::Object(under)), Value::Object(over)) => under.extend(over),
+(_, value) => drop(item.values.insert(name, value)),
+}
+}
         Some(item)
     }
 
@@ -80,12 +92,20 @@ impl<'a> Snapshot<'a> {
 
     /// Where a thing is, for framing it.
     pub fn bounds(self, path: &str) -> Option<Aabb> {
-        self.item(path)
-            .map(|item| item.bounds)
-            .or_else(|| Some(Aabb::around(self.vector(&format!("{path}/position"))?, 2.0)))
-    }
+        let around = || {
+let position = self.vector(&format!("{path}/position"))?;
+Some(Aabb::around(self.world_from_parent(path).transform_point3(position), 2.0))
+};
+let known = self.registry.boxes.iter().find_map(|find| find(self, path));
+known.or_else(|| self.item(path).map(|item| item.bounds)).or_else(around).filter(|bounds| !bounds.is_empty())
+}
 
-    pub fn vector(self, path: &str) -> Option<Vec3> {
+/// The frame that a thing's position is in.
+pub fn world_from_parent(self, path: &str) -> Affine3A {
+self.registry.parent_frames.iter().find_map(|find| find(self, path)).unwrap_or_default()
+}
+
+pub fn vector(self, path: &str) -> Option<Vec3> {
         serde_json::from_value(self.get(path).ok()?).ok()
     }
 
@@ -109,10 +129,10 @@ impl<'a> Snapshot<'a> {
         {
             return Err(EditError::new(
                 path,
-                "this comes from a source; edit that file and import it again",
+                "this is worked out from the sources and the models; edit those",
             ));
         }
-        let Address { section, id: Some(id), field, component } = document.schema().locate(path)?
+        let Address { section, id: Some(id), field, component, .. } = document.schema().locate(path)?
         else {
             return document.apply([edit]);
         };
@@ -139,12 +159,13 @@ impl<'a> Snapshot<'a> {
         }
         let edited = document.apply(steps.iter().chain([edit]))?;
         let mut record = object(edited.get(&record_path)?);
-        let is_blank = section
+let is_known = (generated.anchor)(self, &id, &mut record);
+let is_blank = section
             .fields
             .iter()
             .all(|f| f.hidden || *record.get(&f.name).unwrap_or(&Value::Null) == f.default)
             && record.keys().all(|name| section.field(name).is_some());
-        if (generated.anchor)(self, &id, &mut record) && !is_blank {
+        if is_known && !is_blank {
             edited.apply([&Edit::set(record_path, record)])
         } else if is_blank && self.get(&record_path).is_ok() {
             edited.apply([&Edit::unset(record_path)])
@@ -170,29 +191,23 @@ impl<'a> Snapshot<'a> {
 
     /// One of the project's cameras.
     pub fn camera(self, id: &str) -> Option<Camera> {
-        let path = |field: &str| format!("cameras/{id}/{field}");
-        let number = |field: &str| Some(self.get(&path(field)).ok()?.as_f64()? as f32);
-        let camera =
-            Camera::looking(self.vector(&path("position"))?, self.vector(&path("target"))?);
-        Some(Camera {
-            fov_deg: number("fov_deg")?,
-            lens: number("focus_distance").zip(number("f_stop")),
-            ..camera
-        })
-    }
+        self.registry.cameras.iter().find_map(|find| find(self, id))
+}
 
-    /// The main camera, or else a view of everything.
+/// The main camera, or else a view of everything.
     pub fn opening_camera(self, aspect: f32) -> Camera {
         let overview = || {
-            // The corners of a world's bounds are mostly empty.
-            let all = self.world.bounds();
+                        let all = self.world.bounds();
             if all.is_empty() {
                 return Camera::looking(Vec3::new(0.0, 5.0, 16.0), Vec3::Y);
             }
-            let core = Aabb::of([all.min, all.max].map(|corner| all.center().lerp(corner, 0.8)));
-            Camera::looking(Vec3::new(4.0, 17.0, 17.0), Vec3::ZERO).framing(core, aspect)
-        };
-        self.main_camera().and_then(|id| self.camera(&id)).unwrap_or_else(overview)
+            // The corners of a city's or a course's bounds are mostly empty.
+let is_land = all.size().y < all.size().length() / 50.0;
+let (share, eye) = if is_land { (0.8, Vec3::new(4.0, 17.0, 17.0)) } else { (1.0, Vec3::new(9.0, 8.0, 17.0)) };
+let core = Aabb::of([all.min, all.max].map(|corner| all.center().lerp(corner, share)));
+Camera::looking(eye, Vec3::ZERO).framing(core, aspect)
+};
+self.main_camera().and_then(|id| self.camera(&id)).unwrap_or_else(overview)
     }
 
     /// The camera called `main`, or else the first.

@@ -6,13 +6,14 @@ use limelight_document::sections::{Binding, Project};
 use limelight_document::{Document, Edit, Record, animate};
 use limelight_world::{Aabb, Batch};
 
-use crate::registry::Step;
 use crate::{Problem, Registry, Severity, Workspace};
 
 /// Everything that is derived from a document.
 #[derive(Default)]
 pub struct World {
     pub grid: Grid,
+/// Whether it has all that a picture needs.
+pub draws: bool,
     pub channels: Channels,
     pub problems: Vec<Problem>,
     pub report: Report,
@@ -24,13 +25,21 @@ pub enum Drawing {
     Tiles(TileMap<Vec<Batch>>),
 }
 
+/// The channel of a section's ids as the Outliner lists them: each with its depth, after its parent.
+pub struct Nesting(pub &'static str, pub Vec<(limelight_document::Id, u8)>);
+
 /// The channel of what there is to see, and the workspace that suits it.
 pub struct Extent(pub Aabb, pub Workspace);
 
 impl World {
     /// Runs every stage to its end, apart from those that only a picture needs.
     pub fn derive(registry: &Registry, document: &Document, engine: &mut Engine) -> Self {
-        Self::run(registry.steps.iter(), document, engine, DVec2::ZERO, None)
+        Self::run(registry, false, document, engine, DVec2::ZERO, None)
+    }
+
+    /// Runs every stage to its end.
+    pub fn derive_all(registry: &Registry, document: &Document, engine: &mut Engine) -> Self {
+        Self::run(registry, true, document, engine, DVec2::ZERO, None)
     }
 
     /// Runs the drawing stages too. Each stage starts near the focus, and stops when its slice is up.
@@ -42,7 +51,7 @@ impl World {
         slice: Option<Duration>,
     ) -> Self {
         Self::run(
-            registry.steps.iter().chain(&registry.drawing_steps),
+            registry, true,
             document,
             engine,
             focus,
@@ -50,17 +59,17 @@ impl World {
         )
     }
 
-    fn run<'a>(
-        steps: impl Iterator<Item = &'a Step>,
+    fn run(registry: &Registry, draws: bool,
         document: &Document,
         engine: &mut Engine,
         focus: DVec2,
         slice: Option<Duration>,
     ) -> Self {
         let grid = Grid { tile_size_m: document.settings::<Project>().tile_size.into() };
-        let mut world = Self { grid, problems: document_problems(document), ..Self::default() };
+        let mut world = Self { grid, draws, problems: document_problems(document), ..Self::default() };
         let mut pass = engine.pass(grid, focus, slice);
-        steps.for_each(|step| step(document, &mut pass, &mut world));
+        let steps = registry.steps.iter().chain(registry.drawing_steps.iter().filter(|_| draws));
+steps.for_each(|step| step(document, &mut pass, &mut world));
         world.report = pass.finish();
         let failed = |failure| {
             Problem::new(

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use limelight_derive::{Grid, Keyed, Tile};
 use limelight_geometry::{Bounds, Index, Polygon, boolean};
 use limelight_world::Id;
-use limelight_world::city::{Area, City, Cover, District, Level, MappedLamp, RoadClass};
+use limelight_world::city::{Area, City, Cover, District, Level, MappedLamp, ModelBuildings, RoadClass};
 use limelight_world::map::{Feature, Geometry, Maps, Tally};
 
 use crate::buildings::{self, Footprint};
+use crate::roads::{self, RoadOverride};
 use crate::streets::{self, Way};
 use crate::{classify, junctions, kerbs};
 
@@ -34,9 +35,12 @@ pub fn tally(maps: &Maps) -> Tally {
     sort(maps).tally
 }
 
-pub fn city((maps, grid): &(Maps, Grid)) -> City {
+pub type Input = (Maps, Grid, Vec<ModelBuildings>, Vec<(Id, RoadOverride)>);
+
+pub fn city((maps, grid, models, overrides): &Input) -> City {
     let Sorted { mut ways, outlines, parts, areas, lamps, .. } = sort(maps);
     let mut buildings = buildings::volumes(outlines, parts);
+buildings.extend(models.iter().flat_map(|models| models.0.values()).flat_map(|tile| tile.iter().cloned()));
     buildings.sort_by(|a, b| a.id.cmp(&b.id));
     let solid = buildings
         .iter()
@@ -48,7 +52,7 @@ pub fn city((maps, grid): &(Maps, Grid)) -> City {
     {
         kerbs::fit_to_buildings(way, &walls);
     }
-    let streets = streets::join(ways);
+    let streets = roads::corrected(streets::join(ways), overrides, &walls);
     let whole = District {
         junctions: junctions::find(&streets),
         roads: streets.into_iter().map(|(road, _)| Keyed::new(road)).collect(),

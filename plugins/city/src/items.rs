@@ -5,17 +5,31 @@ use limelight_derive::{Keyed, Tile};
 use limelight_document::label_of;
 use limelight_geometry::{Bounds, lift, millimetres, rounded};
 use limelight_world::Aabb;
-use limelight_world::city::City;
+use limelight_world::city::{City, RoadClass};
 use serde_json::json;
+
+/// The channel of roads that the artist removed. They stay listed, so that they can be restored.
+pub struct RemovedRoads(pub Vec<limelight_world::Id>);
 
 pub fn collections() -> [Collection; 4] {
     let tiles =
         Generated::read_only(|world| Box::new(city(world).flat_map(|city| &city.tile_names)), tile);
-    let roads = Generated::read_only(
-        |world| Box::new(city(world).flat_map(|city| &city.whole.roads).map(|road| &road.id)),
-        road,
-    );
-    let junctions = Generated::read_only(
+    let roads = Generated {
+ids: |world| {
+let removed = world.channels.all::<RemovedRoads>().flat_map(|removed| &removed.0);
+Box::new(city(world).flat_map(|city| &city.whole.roads).map(|road| &road.id).chain(removed))
+},
+item: road,
+anchor: |snapshot, id, record| {
+let road = snapshot.channel::<Keyed<City>>().and_then(|city| city.whole.road(id));
+// With a line of its own it must outlive its map, so it keeps its class too.
+if record.contains_key("points") {
+record.entry("class").or_insert(json!(road.map_or(RoadClass::Residential, |road| road.class)));
+}
+record.contains_key("points") || road.is_some() || snapshot.document.entry("roads", id).is_some()
+},
+};
+let junctions = Generated::read_only(
         |world| {
             Box::new(
                 city(world).flat_map(|city| &city.whole.junctions).map(|junction| &junction.id),
@@ -70,6 +84,7 @@ fn road(snapshot: Snapshot, id: &str) -> Option<Item> {
     let values = json!({
         "name": road.name, "class": road.class, "level": road.level,
         "width": rounded(widest_m, 2), "length": rounded(road.line.length(), 2), "points": points,
+"sidewalk": road.sidewalk_m, "removed": false,
     });
     let class = label_of(values["class"].as_str().unwrap_or_default());
     Some(Item {

@@ -1,4 +1,4 @@
-//! Roads, intersections and buildings, read from the imported maps.
+//! Roads, intersections and buildings, from the imported maps and from what the artist draws and places.
 //!
 //! It publishes the `City` channel and draws it. It knows nothing of lamps or probes.
 
@@ -11,13 +11,18 @@ mod junctions;
 mod kerbs;
 mod mesh_buildings;
 mod mesh_streets;
+mod road_tool;
+mod roads;
 mod stages;
 mod streets;
 mod tool;
 
-use limelight_api::{Registry, Sample};
+use limelight_api::{Command, Registry, Sample};
 
 pub fn register(registry: &mut Registry) {
+registry.section::<roads::RoadOverride>();
+registry.commands.push(Command::adding("Draw road", road_tool::start));
+registry.inspectors.push(("roads", road_tool::inspect));
     registry.steps.push(stages::derive);
     registry.drawing_steps.push(stages::draw);
     registry.map_readers.push(build::tally);

@@ -29,7 +29,7 @@ const ROOFS: [[u8; 3]; 5] =
 pub fn buildings(tile: Bounds, district: &District) -> Vec<Batch> {
     let mut mesh = Mesh::default();
     for building in &district.buildings {
-        if building.role != Role::Replaced && tile.contains(building.footprint.interior_point()) {
+        if building.role.is_extruded() && tile.contains(building.footprint.interior_point()) {
             extrude(&mut mesh, building);
         }
     }

@@ -1,14 +1,15 @@
-use limelight_api::{Drawing, Extent, Workspace, World};
-use limelight_derive::{Grid, Keyed, Pass, Stage, TileStage};
-use limelight_document::Document;
+use limelight_api::{Drawing, Extent, Problem, Severity, Workspace, World};
+use limelight_derive::{Keyed, Pass, Stage, TileStage};
+use limelight_document::{Document, Edit};
 use limelight_geometry::Bounds;
 use limelight_world::city::{City, District, Site};
 use limelight_world::map::Maps;
 use limelight_world::{Aabb, Batch};
 
+use crate::roads::RoadOverride;
 use crate::{build, mesh_buildings, mesh_streets};
 
-const CITY: Stage<(Maps, Grid), City> =
+const CITY: Stage<build::Input, City> =
     Stage { name: "Reading the city", version: 1, compute: build::city };
 
 const COVER: Stage<Keyed<District>, Vec<Batch>> = Stage {
@@ -35,12 +36,21 @@ const BUILDINGS: TileStage<Keyed<City>, (Bounds, Keyed<District>), Vec<Batch>> =
     compute: |(tile, district)| mesh_buildings::buildings(*tile, district),
 };
 
-pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
+pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let maps = world.channels.get::<Maps>().cloned().unwrap_or_default();
-    let city = pass.run(&CITY, &(maps, pass.grid));
+    let models = world.channels.all().cloned().collect();
+let city = pass.run(&CITY, &(maps, pass.grid, models, document.table()));
+for (id, own) in document.records::<RoadOverride>().filter(|(id, own)| !own.removed && city.whole.road(id).is_none()) {
+let (path, problem) = (format!("roads/{id}"), match own.points {
+Some(_) => Problem::new(Severity::Note, format!("The road {id} has only one point so far.")),
+None => Problem::new(Severity::Warning, format!("Orphan: the map has no road {id} any more. Your change does nothing for now.")),
+});
+world.problems.push(problem.fix("Discard", vec![Edit::unset(&path)]).about(path));
+}
     if !city.tiles.is_empty() {
         world.channels.publish(Extent(Aabb::flat(city.bounds), Workspace::Lighting));
     }
+world.channels.publish(crate::items::RemovedRoads(document.records::<RoadOverride>().filter(|(_, own)| own.removed).map(|(id, _)| id.clone()).collect()));
     world.channels.publish(city);
 }
 

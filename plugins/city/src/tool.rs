@@ -4,7 +4,7 @@ use limelight_api::{Cx, Tool, View, theme, widgets};
 use limelight_derive::Keyed;
 use limelight_geometry::{Bounds, Segment, lift};
 use limelight_world::Ray;
-use limelight_world::city::{Building, City, Role};
+use limelight_world::city::{Building, City};
 
 /// Tiles are named once they are this many points across on screen.
 const NAMED_FROM: f32 = 76.0;
@@ -41,7 +41,7 @@ fn tile_names(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
 
 fn pick(cx: &Cx, ray: Ray) -> Option<(f32, String)> {
     let city = cx.snapshot.channel::<Keyed<City>>()?;
-    let drawn = city.whole.buildings.iter().filter(|building| building.role != Role::Replaced);
+    let drawn = city.whole.buildings.iter().filter(|building| building.role.is_extruded());
     let building = drawn
         .filter_map(|building| Some((hit(building, ray)?, &building.id)))
         .min_by(|a, b| a.0.total_cmp(&b.0));
@@ -93,6 +93,11 @@ fn hit(building: &Building, ray: Ray) -> Option<f32> {
 }
 
 fn selection(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
+    outlines(ui, cx, view);
+    crate::road_tool::handles(ui, cx, view);
+}
+
+fn outlines(ui: &egui::Ui, cx: &Cx, view: &View) {
     let Some(city) = cx.snapshot.channel::<Keyed<City>>() else { return };
     let (painter, stroke) = (ui.painter(), Stroke::new(1.5, theme::ACCENT));
     for path in cx.session.selection.iter() {

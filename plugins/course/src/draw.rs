@@ -25,7 +25,7 @@ pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
 
 pub fn ground(snapshot: Snapshot, scene: &mut Scene) {
     if snapshot.channel::<Keyed<Course>>().is_some_and(|course| !course.outlines.is_empty()) {
-        scene.ground_srgb = [76, 92, 58];
+        scene.ground_srgb = scene.ground_srgb.and(Some([76, 92, 58]));
     }
 }
 

@@ -10,17 +10,16 @@ mod ruler;
 mod toolbar;
 mod window;
 
-use limelight_api::{Collection, Command, PanelKind, Registry, Workspace, icons};
+use limelight_api::{Collection, Command, PanelKind, Place, Registry, Workspace, icons};
 use limelight_document::sections::{Binding, CurveFile};
 
 pub fn register(registry: &mut Registry) {
     registry.collections.push(Collection::of::<CurveFile>("Curves", icons::ICON_SHOW_CHART));
     registry.collections.push(Collection::of::<Binding>("Bindings", icons::ICON_LINK));
-    registry.commands.push(Command { label: "Add curve", run: editor::add_curve });
+    registry.commands.push(Command::adding("Add curve", editor::add_curve));
     registry.panels.push(PanelKind {
         title: "Curves",
-        workspace: Workspace::Animation,
-        wide: true,
+        workspaces: &[Workspace::Animation], place: Place::Below,
         create: || Box::new(editor::CurveEditor::default()),
     });
 }

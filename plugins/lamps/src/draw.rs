@@ -6,10 +6,11 @@ use glam::{Affine3A, Quat, Vec3, vec2, vec3};
 use limelight_api::{Drawing, Scene, Snapshot, World};
 use limelight_derive::overrides::Corrected;
 use limelight_derive::{Keyed, Pass, TileMap, TileStage, differing};
-use limelight_document::{Document, Id};
+use limelight_document::Document;
+use limelight_world::library::Shape;
 use limelight_world::{Batch, Finish, Instance, Light, Mesh, kelvin_to_rgb};
 
-use crate::model::{LampRule, LampSettings};
+use crate::styles::{Styles, world_from_prefab};
 use crate::{Lamp, Mount};
 
 /// Bright enough to be white at night, and too dim to show by day.
@@ -33,32 +34,27 @@ static LANTERN: LazyLock<Keyed<Mesh>> = LazyLock::new(|| {
     Keyed::new(mesh)
 });
 
-/// The colour temperature of each rule's lanterns, and of the others.
-type Colors = Vec<(Option<Id>, f64)>;
-type Source = (TileMap<Vec<Lamp>>, Keyed<Colors>);
-type Input = (Keyed<Vec<Lamp>>, Keyed<Colors>);
+type Source = (TileMap<Vec<Lamp>>, Keyed<Styles>);
+type Input = (Keyed<Vec<Lamp>>, Keyed<Styles>);
 
 const POSTS: TileStage<Source, Input, Vec<Batch>> = TileStage {
     name: "Drawing lamps",
     version: 1,
     tiles: |(lamps, _)| lamps.keys().copied().collect(),
-    gather: |(lamps, colors), tile| (lamps[&tile].clone(), colors.clone()),
-    compute: |(lamps, colors)| batches(lamps, colors),
+    gather: |(lamps, styles), tile| (lamps[&tile].clone(), styles.clone()),
+    compute: |(lamps, styles)| batches(lamps, styles),
     touched: |old, new| (old.1 == new.1).then(|| differing(&old.0, &new.0)),
 };
 
-pub fn posts(document: &Document, pass: &mut Pass, world: &mut World) {
-    let Some(lamps) = world.channels.get::<Corrected<Lamp>>() else { return };
-    let rules = document.records::<LampRule>().map(|(id, rule)| (Some(id.clone()), rule.kelvin));
-    let colors =
-        Keyed::new(rules.chain([(None, document.settings::<LampSettings>().kelvin)]).collect());
-    let drawing = Drawing::Tiles(pass.run_tiles(&POSTS, &(lamps.tiles.clone(), colors)));
-    world.channels.publish(drawing);
+pub fn posts(_: &Document, pass: &mut Pass, world: &mut World) {
+let Some((lamps, styles)) = world.channels.get::<Corrected<Lamp>>().zip(world.channels.get::<Keyed<Styles>>()) else { return };
+let drawing = Drawing::Tiles(pass.run_tiles(&POSTS, &(lamps.tiles.clone(), styles.clone())));
+world.channels.publish(drawing);
 }
 
-fn batches(lamps: &[Lamp], colors: &Colors) -> Vec<Batch> {
-    let (mut steel, mut lanterns) = (Vec::new(), Vec::new());
-    let mut rod = |from: Vec3, to: Vec3, width_m: f32| {
+fn batches(lamps: &[Lamp], styles: &Styles) -> Vec<Batch> {
+let (mut steel, mut lanterns, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
+let mut rod = |from: Vec3, to: Vec3, width_m: f32| {
         let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
         steel.push(Instance::at(Affine3A::from_scale_rotation_translation(
             vec3(width_m, from.distance(to), width_m),
@@ -66,7 +62,12 @@ fn batches(lamps: &[Lamp], colors: &Colors) -> Vec<Batch> {
             from,
         )));
     };
-    for lamp in lamps {
+for lamp in lamps {
+let style = styles.of(lamp);
+if let Some((_, asset)) = &style.prefab {
+shapes.extend(asset.contents(None).0.iter().map(|shape| shape.placed(world_from_prefab(lamp))));
+continue;
+}
         let (foot, light) = (lamp.position.as_vec3(), lamp.light_position().as_vec3());
         let shoulder = foot.with_y(light.y - 0.25 * lamp.arm_m() as f32);
         if lamp.mount == Mount::Pole {
@@ -75,19 +76,12 @@ fn batches(lamps: &[Lamp], colors: &Colors) -> Vec<Batch> {
         if lamp.arm_m() > 0.0 {
             rod(shoulder, light, 0.13);
         }
-        let kelvin = colors
-            .iter()
-            .find(|(rule, _)| *rule == lamp.rule)
-            .or(colors.last())
-            .map_or(0.0, |(_, kelvin)| *kelvin);
         let mut lantern = Instance::at(Affine3A::from_translation(light));
-        lantern.glow = kelvin_to_rgb(kelvin) * LANTERN_CD_PER_M2;
+        lantern.glow = kelvin_to_rgb(style.kelvin) * LANTERN_CD_PER_M2;
         lanterns.push(lantern);
     }
-    vec![
-        Batch::new(STEEL.clone(), steel).detail(0.25),
-        Batch::new(LANTERN.clone(), lanterns).detail(0.7),
-    ]
+    let posts = [Batch::new(STEEL.clone(), steel).detail(0.25), Batch::new(LANTERN.clone(), lanterns).detail(0.7)];
+posts.into_iter().chain(Shape::batches(shapes)).collect()
 }
 
 pub fn lights(snapshot: Snapshot, scene: &mut Scene) {
@@ -95,8 +89,13 @@ pub fn lights(snapshot: Snapshot, scene: &mut Scene) {
     else {
         return;
     };
-    scene.lights.extend(lamps.iter().map(|lamp| {
-        let (lumens, kelvin) = lamp.light(snapshot.document);
-        Light::street(lamp.light_position().as_vec3(), lumens as f32, kelvin_to_rgb(kelvin))
-    }));
+    let Some(styles) = snapshot.channel::<Keyed<Styles>>() else { return };
+for lamp in lamps.iter() {
+let own = styles.of(lamp).lights(lamp);
+if own.len() == 0 {
+let (lumens, kelvin) = lamp.light(snapshot.document);
+scene.lights.push(Light::street(lamp.light_position().as_vec3(), lumens as f32, kelvin_to_rgb(kelvin)));
+}
+scene.lights.extend(own);
+}
 }

@@ -4,13 +4,14 @@ use limelight_api::export::{Exporter, tile_files};
 use limelight_api::{Collection, Generated, Item, Snapshot, icons, object, placed};
 use limelight_derive::Keyed;
 use limelight_derive::overrides::Corrected;
-use limelight_document::{Document, Record};
-use limelight_geometry::{lift, plan_direction, rounded};
-use limelight_world::Aabb;
+use limelight_document::Record;
+use limelight_geometry::{lift, millimetres, plan_direction, rounded};
+use limelight_world::{Aabb, Beam, Light};
 use limelight_world::city::City;
 use serde_json::{Value, json};
 
 use crate::model::{LampOverride, Was};
+use crate::styles::Styles;
 use crate::{Lamp, Mount, Source};
 
 pub const COLLECTION: Collection = Collection {
@@ -39,17 +40,21 @@ pub const COLLECTION: Collection = Collection {
 pub const EXPORTER: Exporter = Exporter {
     name: "lamps",
     summary: "A JSON file of lamps for each tile",
-    has_content: placed::has_tiles::<Lamp>,
+    draws: false,
+has_content: placed::has_tiles::<Lamp>,
+has_tile: placed::has_tile::<Lamp>,
     write: |snapshot, options| {
         Ok(tile_files("lamps", placed::tiles(snapshot), options, |lamp| {
-            to_json(lamp, snapshot.document)
+            to_json(lamp, snapshot)
         }))
     },
 };
 
-fn to_json(lamp: &Lamp, document: &Document) -> Value {
-    let (lumens, kelvin) = lamp.light(document);
-    json!({
+fn to_json(lamp: &Lamp, snapshot: Snapshot) -> Value {
+    let (lumens, kelvin) = lamp.light(snapshot.document);
+    let style = snapshot.channel::<Keyed<Styles>>().map(|styles| styles.of(lamp));
+    let lights: Vec<Light> = style.into_iter().flat_map(|style| style.lights(lamp)).collect();
+    let mut json = json!({
         "id": lamp.id,
         "rule": lamp.rule,
         "source": lamp.source,
@@ -60,15 +65,42 @@ fn to_json(lamp: &Lamp, document: &Document) -> Value {
         "lumens": lumens,
         "kelvin": kelvin,
         "ies": null,
-        "prefab": null,
+        "prefab": style.and_then(|style| style.prefab.as_ref()).map(|(path, _)| path),
         "height": lamp.height_m,
         "mount": lamp.mount,
-    })
+    });
+    if let Some(brightest) = lights.iter().max_by(|a, b| a.flux_lm().total_cmp(&b.flux_lm())) {
+        json["light_position"] = json!(millimetres(brightest.position.as_dvec3()));
+        json["lumens"] = json!(rounded(lights.iter().map(|light| f64::from(light.flux_lm())).sum(), 1));
+        json["lights"] = lights.iter().map(light_to_json).collect();
+    }
+    json
+}
+
+/// With the fields of a record in `lights`.
+fn light_to_json(light: &Light) -> Value {
+    let tidy = |vector: glam::Vec3| vector.as_dvec3().map(|part| rounded(part, 4));
+    let strength = light.candela.max_element();
+    let (kind, cone) = match light.beam {
+        Beam::Point => ("point", None),
+        Beam::Spot { inner_deg, outer_deg } => ("spot", Some([inner_deg, outer_deg])),
+        Beam::Lantern => ("spot", Some([90.0; 2])),
+        Beam::Directional => ("directional", None),
+    };
+    let mut json = json!({
+        "kind": kind, "position": millimetres(light.position.as_dvec3()), "direction": tidy(light.direction),
+        "color": tidy(light.candela / strength.max(f32::MIN_POSITIVE)),
+    });
+    json[if light.beam == Beam::Directional { "lux" } else { "candela" }] = json!(rounded(strength.into(), 3));
+    if let Some([inner_deg, outer_deg]) = cone {
+        (json["inner_deg"], json["outer_deg"]) = (json!(rounded(inner_deg.into(), 3)), json!(rounded(outer_deg.into(), 3)));
+    }
+    json
 }
 
 fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
     let lamp = snapshot.channel::<Corrected<Lamp>>()?.find(id)?;
-    let mut values = object(to_json(lamp, snapshot.document));
+    let mut values = object(to_json(lamp, snapshot));
     values.extend([
         ("facing_deg".to_owned(), lamp.facing_deg.into()),
         ("removed".to_owned(), false.into()),

@@ -11,9 +11,10 @@ mod panel;
 mod place;
 mod settle;
 mod stages;
+mod styles;
 mod tool;
 
-use limelight_api::{Collection, Command, PanelKind, Registry, Workspace, icons};
+use limelight_api::{Collection, Command, PanelKind, Place, Registry, Workspace, icons};
 
 pub use lamp::{Lamp, Mount, Source};
 
@@ -33,12 +34,11 @@ pub fn register(registry: &mut Registry) {
     registry.tools.push(tool::tool());
     registry
         .commands
-        .push(Command { label: "Add lamp", run: |cx| cx.session.placing = Some(tool::PLACING) });
-    registry.commands.push(Command { label: "Add lamp rule", run: panel::add_rule });
+        .push(Command::adding("Add lamp", |cx| cx.session.placing = Some(tool::PLACING)));
+    registry.commands.push(Command::adding("Add lamp rule", panel::add_rule));
     registry.panels.push(PanelKind {
         title: "Lamp rules",
-        workspace: Workspace::Lighting,
-        wide: false,
+        workspaces: &[Workspace::Lighting], place: Place::Right,
         create: || Box::new(panel::LampPanel::default()),
     });
 }

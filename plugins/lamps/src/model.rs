@@ -1,6 +1,6 @@
 use glam::DVec3;
 use limelight_derive::Tile;
-use limelight_document::{Document, Edit, Id, Layout, Record};
+use limelight_document::{Document, Edit, Id, Layout, Parts, Record};
 use limelight_world::city::RoadClass;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,10 @@ pub struct LampRule {
     /// Colour temperature. Low is warm; high is cold.
     #[schemars(title = "Colour", range(min = 1500, max = 12000), extend("unit" = "K", "soft_max" = 7000, "live" = true))]
     pub kelvin: f64,
+/// A prefab or a model to place in place of the plain post, with its +Z toward the road. If it has
+/// lights of its own, they are the lamp's light.
+#[schemars(extend("refers" = "object"))]
+pub prefab: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -72,7 +76,8 @@ impl Default for LampRule {
             clearance: 8.0,
             height: 8.0,
             lumens: 7000.0,
-            kelvin: 3000.0,
+kelvin: 3000.0,
+prefab: String::new(),
         }
     }
 }
@@ -146,11 +151,15 @@ pub struct LampSettings {
     /// Colour temperature. Low is warm; high is cold.
     #[schemars(title = "Colour", range(min = 1500, max = 12000), extend("unit" = "K", "soft_max" = 7000, "live" = true))]
     pub kelvin: f64,
+/// A prefab or a model to place in place of the plain post, with its +Z toward the road. If it has
+/// lights of its own, they are the lamp's light.
+#[schemars(extend("refers" = "object"))]
+pub prefab: String,
 }
 
 impl Default for LampSettings {
     fn default() -> Self {
-        Self { keep_mapped: true, height: 7.0, lumens: 5000.0, kelvin: 3000.0 }
+        Self { keep_mapped: true, height: 7.0, lumens: 5000.0, kelvin: 3000.0, prefab: String::new() }
     }
 }
 
@@ -209,5 +218,5 @@ impl LampOverride {
 
 impl Record for LampOverride {
     const SECTION: &'static str = "lamps";
-    const LAYOUT: Layout = Layout::Parts("tile");
+    const LAYOUT: Layout = Layout::Parts(Parts { folder: Self::SECTION, part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()) });
 }

@@ -58,7 +58,7 @@ impl Panel for LampPanel {
                 night,
             )
             .clicked();
-            placed::place_button(ui, cx, tool::PLACING);
+            placed::place_button(ui, cx, icons::ICON_ADD_LOCATION, tool::PLACING);
             ui.weak(counted(total, "lamp"));
         });
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -66,7 +66,7 @@ impl Panel for LampPanel {
                 "Rules place lamps along roads. Import OpenStreetMap or GeoJSON to get some.";
             if !has_city && widgets::empty_state(ui, icons::ICON_MAP, words, Some("Import a map…"))
             {
-                cx.actions.push(Action::Import);
+                cx.actions.push(Action::Import(None));
             }
             self.rules(ui, cx);
             let mapped =

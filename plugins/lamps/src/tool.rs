@@ -17,22 +17,15 @@ const MARKED_FROM: f32 = 0.9;
 /// A new lamp stands on the sidewalk, if there is one, and faces the road.
 pub const PLACING: Placing = Placing {
     label: "Add lamp",
-    add: |snapshot, point| {
-        let city = snapshot.channel::<Keyed<City>>().cloned().unwrap_or_default();
-        let site = city.site(city.grid.tile_at(point.xz()), 30.0);
-        let obstacles = Obstacles::new(&site);
-        let (path, mut edits) = placed::add(
-            snapshot,
-            LampOverride::SECTION,
-            point.with_y(obstacles.ground_m(point.xz())),
-        );
-        edits.extend(
-            obstacles
-                .toward_road(point.xz())
-                .map(|facing| Edit::set(format!("{path}/facing_deg"), facing_deg(facing))),
-        );
-        (path, edits)
-    },
+    on_surfaces: false,
+click: |cx, point| {
+let city = cx.snapshot.channel::<Keyed<City>>().cloned().unwrap_or_default();
+let site = city.site(city.grid.tile_at(point.xz()), 30.0);
+let obstacles = Obstacles::new(&site);
+placed::add(cx, PLACING.label, LampOverride::SECTION, point.with_y(obstacles.ground_m(point.xz())));
+let facing = cx.session.selection.active().zip(obstacles.toward_road(point.xz()));
+cx.edit(PLACING.label, facing.map(|(path, facing)| Edit::set(format!("{path}/facing_deg"), facing_deg(facing))));
+},
 };
 
 pub fn tool() -> Tool {

@@ -11,7 +11,7 @@ mod model;
 mod panel;
 mod tool;
 
-use limelight_api::{PanelKind, Registry, Workspace};
+use limelight_api::{PanelKind, Place, Registry, Workspace};
 
 pub fn register(registry: &mut Registry) {
     registry.section::<model::MowOverride>();
@@ -24,8 +24,7 @@ pub fn register(registry: &mut Registry) {
     registry.tools.push(tool::tool());
     registry.panels.push(PanelKind {
         title: "Mow lines",
-        workspace: Workspace::Course,
-        wide: false,
+        workspaces: &[Workspace::Course], place: Place::Right,
         create: || Box::new(panel::ui),
     });
 }

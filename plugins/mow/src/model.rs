@@ -1,4 +1,4 @@
-use limelight_document::{Layout, Record};
+use limelight_document::{Layout, Parts, Record};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -27,7 +27,7 @@ pub struct Was {
 
 impl Record for MowOverride {
     const SECTION: &'static str = "mow";
-    const LAYOUT: Layout = Layout::Parts("hole");
+    const LAYOUT: Layout = Layout::Parts(Parts { folder: Self::SECTION, part_of: |document, id| Some(document.record::<Self>(id)?.hole.clone()) });
 }
 
 /// How stripes are shown and exported.

@@ -14,7 +14,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
     if pieces(cx.snapshot).is_empty() {
         let words = "Fairways, greens and tees get mow lines. Import a course's outlines from GeoJSON or OpenStreetMap.";
         if widgets::empty_state(ui, icons::ICON_GOLF_COURSE, words, Some("Import a course…")) {
-            cx.actions.push(Action::Import);
+            cx.actions.push(Action::Import(None));
         }
         return;
     }

@@ -20,7 +20,9 @@ pub const COLLECTION: Collection = Collection {
 pub const EXPORTER: Exporter = Exporter {
     name: "probes",
     summary: "A JSON file of probe volumes for each tile",
-    has_content: placed::has_tiles::<Probe>,
+    draws: false,
+has_content: placed::has_tiles::<Probe>,
+has_tile: placed::has_tile::<Probe>,
     write: |snapshot, options| Ok(tile_files("probes", placed::tiles(snapshot), options, to_json)),
 };
 

@@ -11,7 +11,7 @@ mod push;
 mod stages;
 mod tool;
 
-use limelight_api::{Command, PanelKind, Registry, Workspace};
+use limelight_api::{Command, PanelKind, Place, Registry, Workspace};
 
 pub use probe::{Probe, Reason};
 
@@ -24,11 +24,10 @@ pub fn register(registry: &mut Registry) {
     registry.tools.push(tool::tool());
     registry
         .commands
-        .push(Command { label: "Add probe", run: |cx| cx.session.placing = Some(tool::PLACING) });
+        .push(Command::adding("Add probe", |cx| cx.session.placing = Some(tool::PLACING)));
     registry.panels.push(PanelKind {
         title: "Probe placement",
-        workspace: Workspace::Lighting,
-        wide: false,
+        workspaces: &[Workspace::Lighting], place: Place::Right,
         create: || Box::new(panel::ui),
     });
 }

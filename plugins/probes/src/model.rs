@@ -1,4 +1,4 @@
-use limelight_document::{Layout, Record};
+use limelight_document::{Layout, Parts, Record};
 use limelight_world::city::RoadClass;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -71,5 +71,5 @@ pub struct ProbeOverride {
 
 impl Record for ProbeOverride {
     const SECTION: &'static str = "probes";
-    const LAYOUT: Layout = Layout::Parts("tile");
+    const LAYOUT: Layout = Layout::Parts(Parts { folder: Self::SECTION, part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()) });
 }

@@ -11,7 +11,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
     let probes: Vec<&Probe> =
         cx.snapshot.channel::<Corrected<Probe>>().into_iter().flat_map(Corrected::iter).collect();
     widgets::toolbar(ui, |ui| {
-        placed::place_button(ui, cx, tool::PLACING);
+        placed::place_button(ui, cx, icons::ICON_ADD_LOCATION, tool::PLACING);
         let selected = cx.session.selection.within(ProbeOverride::SECTION);
         let locked = selected.first().is_some_and(|path| {
             cx.snapshot.get(&format!("{path}/locked")).is_ok_and(|locked| locked == true)
@@ -34,7 +34,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let words = "Every tile with a road or a building gets probes. Import OpenStreetMap or GeoJSON to get some.";
         if probes.is_empty() && widgets::empty_state(ui, icons::ICON_MAP, words, Some("Import a map…")) {
-            cx.actions.push(Action::Import);
+            cx.actions.push(Action::Import(None));
         }
         header(ui, "Rules", |_| {});
         body(ui, |ui| properties(ui, cx, &[ProbeRules::SECTION.to_owned()], Properties::All));

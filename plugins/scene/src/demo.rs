@@ -4,7 +4,10 @@ use limelight_curve::Curve;
 use limelight_document::Edit;
 use limelight_document::sections::{Binding, CurveFile};
 
-use crate::model::{Camera, Environment, Light, Prop, Shape, TimeOfDay};
+use crate::look::model::{Environment, Preset};
+use crate::objects::camera::Camera;
+use crate::objects::light::Light;
+use crate::objects::prop::{Prop, Solid};
 
 /// Each curve's name, the field that it drives, and its file.
 const CURVES: [(&str, &str, &[u8]); 5] = [
@@ -23,11 +26,12 @@ pub fn edits() -> Vec<Edit> {
         fov_deg: 30.0,
         focus_distance: 4.5,
         f_stop: 0.6,
+..Camera::default()
     };
     let mut edits = vec![
         Edit::put(
             "",
-            Environment { sky: TimeOfDay::Night, exposure: 0.8, ..Environment::default() },
+            Environment { sky: Preset::Night, exposure: 0.8, bloom: 0.04, ..Environment::default() },
         ),
         Edit::put("main", camera),
     ];
@@ -39,23 +43,23 @@ pub fn edits() -> Vec<Edit> {
 
     prop(
         "floor",
-        Shape::Box,
+        Solid::Box,
         [0.0, 0.02, 8.0],
         [13.0, 0.04, 44.0],
         &Prop { color: [0.07, 0.075, 0.09], gloss: 0.72, ..stone.clone() },
     );
-    prop("dais", Shape::Cylinder, [0.0, 0.15, 0.0], [5.0, 0.3, 5.0], &stone);
-    prop("ring-inner", Shape::Ring, [0.0, 2.3, 0.0], [2.2; 3], &brass);
+    prop("dais", Solid::Cylinder, [0.0, 0.15, 0.0], [5.0, 0.3, 5.0], &stone);
+    prop("ring-inner", Solid::Ring, [0.0, 2.3, 0.0], [2.2; 3], &brass);
     prop(
         "ring-middle",
-        Shape::Ring,
+        Solid::Ring,
         [0.0, 2.3, 0.0],
         [3.0; 3],
         &Prop { rotation_deg: [62.0, 35.0, 0.0], ..brass.clone() },
     );
     prop(
         "ring-outer",
-        Shape::Ring,
+        Solid::Ring,
         [0.0, 2.3, 0.0],
         [3.8; 3],
         &Prop {
@@ -66,8 +70,8 @@ pub fn edits() -> Vec<Edit> {
         },
     );
     for (name, x, z) in [("near", 0.05, 19.2), ("far", 1.7, 11.0)] {
-        prop(&format!("plinth-{name}"), Shape::Box, [x, 0.5, z], [0.34, 1.0, 0.34], &stone);
-        prop(&format!("orb-{name}"), Shape::Sphere, [x, 1.24, z], [0.48; 3], &brass);
+        prop(&format!("plinth-{name}"), Solid::Box, [x, 0.5, z], [0.34, 1.0, 0.34], &stone);
+        prop(&format!("orb-{name}"), Solid::Sphere, [x, 1.24, z], [0.48; 3], &brass);
     }
     let mut lights = vec![(
         "heart".to_owned(),
@@ -80,12 +84,12 @@ pub fn edits() -> Vec<Edit> {
         },
     )];
     for (side, x) in [("west", -4.2), ("east", 4.2)] {
-        prop(&format!("lintel-{side}"), Shape::Box, [x, 5.25, 6.0], [0.9, 0.5, 34.0], &stone);
+        prop(&format!("lintel-{side}"), Solid::Box, [x, 5.25, 6.0], [0.9, 0.5, 34.0], &stone);
         for bay in 0..9 {
             let z = 22.0 - BAY_M * f64::from(bay);
             prop(
                 &format!("column-{side}-{bay}"),
-                Shape::Cylinder,
+                Solid::Cylinder,
                 [x, 2.5, z],
                 [0.62, 5.0, 0.62],
                 &stone,

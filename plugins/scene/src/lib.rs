@@ -1,41 +1,107 @@
-//! Cameras, lights, props and the sky: the things that a demo maker keys.
+//! What the artist brings and arranges: assets, prefabs and their instances, materials, props,
+//! lights, cameras, and the look of the picture.
 //!
-//! All their fields are live, so nothing here is derived. It knows nothing of how curves are edited.
+//! It publishes the `Library` and `ModelBuildings` channels. It knows nothing of how curves are edited.
 
+mod assets;
 mod demo;
-mod draw;
-mod model;
-mod panel;
-mod tool;
+mod export;
+mod look;
+mod materials;
+mod objects;
 
-use limelight_api::{Collection, PanelKind, Registry, Sample, Workspace, icons};
+use limelight_api::{Collection, Inspect, PanelKind, Place, Registry, Sample, Workspace, icons};
+use limelight_document::Record;
+
+use assets::model::{AssetSettings, Prefab};
+use look::model::{Environment, Grade, PostEffect};
+use materials::model::MaterialRecord;
+use objects::camera::Camera;
+use objects::instance::Instance;
+use objects::light::Light;
+use objects::prop::Prop;
 
 pub fn register(registry: &mut Registry) {
-    registry.section::<model::Environment>();
-    registry.section::<model::Camera>();
-    registry.section::<model::Light>();
-    registry.section::<model::Prop>();
-    registry.steps.push(draw::extent);
-    registry.painters.push(draw::paint);
+    register_assets(registry);
+    register_objects(registry);
+    register_look(registry);
     registry.collections.extend([
-        Collection::of::<model::Environment>("Environment", icons::ICON_SUNNY),
-        Collection::of::<model::Camera>("Cameras", icons::ICON_VIDEOCAM),
-        Collection::of::<model::Light>("Lights", icons::ICON_LIGHTBULB),
-        Collection::of::<model::Prop>("Props", icons::ICON_DEPLOYED_CODE),
+        Collection::of::<Environment>("Environment", icons::ICON_SUNNY),
+        Collection::of::<Grade>("Grade", icons::ICON_PALETTE),
+        Collection::of::<Instance>("Instances", icons::ICON_VIEW_IN_AR),
+        Collection::of::<Camera>("Cameras", icons::ICON_VIDEOCAM),
+        Collection::of::<Light>("Lights", icons::ICON_LIGHTBULB),
+        Collection::of::<Prop>("Props", icons::ICON_DEPLOYED_CODE),
+        Collection::of::<PostEffect>("Post effects", icons::ICON_CODE),
+        Collection::of::<Prefab>("Prefabs", icons::ICON_WIDGETS),
+        materials::items::COLLECTION,
+        assets::items::COLLECTION,
+        look::sky::COLLECTION,
     ]);
-    registry.tools.push(tool::tool());
-    registry.commands.extend(panel::COMMANDS);
-    registry.panels.push(PanelKind {
-        title: "Scene",
-        workspace: Workspace::Animation,
-        wide: false,
-        create: || Box::new(panel::ui),
-    });
+    registry.exporters.extend([export::table::EXPORTER, export::gltf::EXPORTER]);
     registry.samples.push(Sample {
         name: "demo",
         title: "Lantern walk",
         summary: "Key a camera, a focus pull and lights, in curves that reload as you type.",
         picture: include_bytes!("../../../assets/samples/demo.png"),
         edits: demo::edits,
+    });
+}
+
+fn register_assets(registry: &mut Registry) {
+    registry.section::<AssetSettings>();
+    registry.section::<Prefab>();
+    registry.section::<MaterialRecord>();
+    registry.importers.push(assets::import::IMPORTER);
+    registry.steps.extend([assets::load::derive, materials::items::check]);
+    registry.references.extend(assets::items::references());
+    registry.references.push(materials::items::REFERENCE);
+    registry.inspectors.extend([
+        (AssetSettings::SECTION, assets::items::inspect_file as Inspect),
+        (Prefab::SECTION, assets::items::inspect_prefab),
+        (MaterialRecord::SECTION, look::shaders::parameter_rows),
+    ]);
+    registry.panels.push(PanelKind {
+        title: "Assets",
+        workspaces: &Workspace::ALL,
+        place: Place::Left,
+        create: || Box::new(assets::panel::AssetsPanel::default()),
+    });
+}
+
+fn register_objects(registry: &mut Registry) {
+    registry.section::<Instance>();
+    registry.section::<Camera>();
+    registry.section::<Light>();
+    registry.section::<Prop>();
+    registry.steps.push(objects::zones::derive);
+    registry.drawing_steps.push(objects::draw::derive);
+    registry.painters.push(objects::draw::paint);
+    registry.cameras.push(objects::camera::find);
+    registry.parent_frames.push(objects::hierarchy::world_from_parent);
+    registry.boxes.push(objects::tool::bounds);
+    registry.references.extend([objects::hierarchy::REFERENCE, objects::commands::CLIPS]);
+    registry.inspectors.extend([
+        (Instance::SECTION, objects::commands::inspect_instance as Inspect),
+        (Camera::SECTION, objects::camera::inspect),
+    ]);
+    registry.tools.extend(objects::tool::tools());
+    registry.commands.extend(objects::commands::COMMANDS);
+}
+
+fn register_look(registry: &mut Registry) {
+    registry.section::<Environment>();
+    registry.section::<look::sky::SkyOverride>();
+    registry.section::<Grade>();
+    registry.section::<PostEffect>();
+    registry.steps.push(look::paint::check);
+    registry.painters.push(look::paint::paint);
+    registry.inspectors.push((PostEffect::SECTION, look::shaders::parameter_rows));
+    registry.commands.extend([look::shaders::ADD_MATERIAL, look::shaders::ADD_EFFECT]);
+    registry.panels.push(PanelKind {
+        title: "Scene",
+        workspaces: &Workspace::ALL,
+        place: Place::Right,
+        create: || Box::new(look::panel::ui),
     });
 }

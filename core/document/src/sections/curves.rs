@@ -3,7 +3,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::storage::Fault;
-use crate::{EditError, Entry, Field, FileCodec, Layout, Record, Schema};
+use crate::{EditError, Entry, Field, FileCodec, Kind, Layout, Record, Schema};
 
 /// The length and tempo of the piece.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -48,16 +48,17 @@ pub struct Binding {
 }
 
 impl Binding {
-    /// The bound field, and how many values it takes from the curve.
-    pub(crate) fn target<'a>(&self, schema: &'a Schema) -> Result<(&'a Field, usize), EditError> {
+    /// The bound field, and how many values it takes from the curve, if it says.
+    pub(crate) fn target<'a>(&self, schema: &'a Schema) -> Result<(&'a Field, Option<usize>), EditError> {
         let address = schema.locate(&self.path)?;
-        let field = address.field.filter(|field| field.live).ok_or_else(|| {
+        let field = address.field.filter(|field| field.live && (field.kind != Kind::Named || address.name.is_some())).ok_or_else(|| {
             EditError::new(
                 &self.path,
                 "only a live field, such as a position or a colour, can follow a curve",
             )
         })?;
-        Ok((field, if address.component.is_some() { 1 } else { field.channels() }))
+        let channels = if address.component.is_some() { 1 } else { field.channels() };
+Ok((field, address.name.is_none().then_some(channels)))
     }
 }
 
@@ -73,7 +74,8 @@ pub struct CurveFile(pub Curve);
 impl Record for CurveFile {
     const SECTION: &'static str = "curves";
     const LAYOUT: Layout = Layout::Files(FileCodec {
-        folder: "curves",
+        nested: false,
+folder: "curves",
         suffix: ".curve",
         decode: |bytes| match Curve::parse(bytes) {
             Ok(curve) => Ok(Entry::new(Self(curve))),

@@ -6,4 +6,4 @@ mod sources;
 
 pub use curves::{Binding, CurveFile, Timeline};
 pub use project::{Geo, Project};
-pub use sources::{Source, SourceFile, Units};
+pub use sources::{Source, SourceFile, SourceKind, Units};

@@ -5,19 +5,43 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Entry, FileCodec, Layout, Record};
 
-/// An imported file. Its id is the name of its copy in `sources/`.
+/// An imported file. Its id is the path of its copy in `sources/`, with colons for slashes.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Source {
     /// Where the file came from, relative to the project. Empty if it is not followed.
     pub original: String,
+    /// What it is read as.
+    #[schemars(extend("hidden" = true))]
+    pub kind: SourceKind,
     /// The system of its coordinates: EPSG:n, or local for plain distances from the origin.
-    #[schemars(title = "CRS")]
+    #[schemars(title = "CRS", extend("when" = "kind=map"))]
     pub crs: String,
     /// The unit of local coordinates.
+    #[schemars(extend("when" = "kind=map"))]
     pub units: Units,
     /// Who the data belongs to. Exports repeat it.
     pub credit: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum SourceKind {
+    #[default]
+    Map,
+    /// A model, a texture, a shader, a LUT, or a file that one of those needs.
+    Asset,
+}
+
+impl Source {
+    /// Its copy's path in the project.
+    pub fn file_of(id: &str) -> String {
+        format!("{}/{}", Self::SECTION, id.replace(':', "/"))
+    }
+
+    pub fn id_of(file: &str) -> Option<String> {
+        Some(file.strip_prefix(Self::SECTION)?.strip_prefix('/')?.replace('/', ":"))
+    }
 }
 
 impl Record for Source {
@@ -61,7 +85,7 @@ impl SourceFile {
         Self { hash: format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&bytes)), bytes }
     }
 
-    pub fn bytes(&self) -> &[u8] {
+    pub fn bytes(&self) -> &Arc<[u8]> {
         &self.bytes
     }
 }
@@ -81,7 +105,8 @@ impl std::fmt::Debug for SourceFile {
 impl Record for SourceFile {
     const SECTION: &'static str = "source_files";
     const LAYOUT: Layout = Layout::Files(FileCodec {
-        folder: "sources",
+        nested: true,
+folder: "sources",
         suffix: "",
         decode: |bytes| Ok(Entry::new(Self::new(bytes.clone()))),
         encode: |entry, _| entry.get::<Self>().map(|file| file.bytes.clone()).unwrap_or_default(),

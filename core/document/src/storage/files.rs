@@ -32,7 +32,7 @@ impl Files {
     pub fn owner<'a>(&self, path: &'a str) -> Option<(&SectionType, &'a str)> {
         let (folder, name) = path.split_once('/').unwrap_or(("", path));
         // Editors keep their own copies beside a file.
-        if name.starts_with('.') || name.ends_with('~') || name.contains('/') {
+        if name.starts_with('.') || name.contains("/.") || name.ends_with('~') {
             return None;
         }
         let stem = |suffix: &str| {
@@ -44,19 +44,22 @@ impl Files {
                 Layout::Single | Layout::Table => name
                     .strip_suffix(".json")
                     .filter(|&stem| folder.is_empty() && stem == section.name),
-                Layout::Parts(_) => stem(".json").filter(|_| folder == section.name),
+                Layout::Parts(parts) => stem(".json").filter(|_| folder == parts.folder),
+Layout::Each => stem(".json").filter(|_| folder == section.name),
                 Layout::Files(codec) => stem(codec.suffix).filter(|_| folder == codec.folder),
             };
-            Some((section, stem?))
+let is_nested = matches!(section.layout, Layout::Files(codec) if codec.nested);
+Some((section, stem.filter(|stem| is_nested || !stem.contains('/'))?))
         })
     }
 
-    /// The folders below the project that hold sections.
-    pub(super) fn folders(&self) -> impl Iterator<Item = &'static str> + '_ {
+    /// The folders below the project that hold sections, each with whether its subfolders count.
+    pub(super) fn folders(&self) -> impl Iterator<Item = (&'static str, bool)> + '_ {
         self.schema.sections().filter_map(|section| match section.layout {
             Layout::Single | Layout::Table => None,
-            Layout::Parts(_) => Some(section.name),
-            Layout::Files(codec) => Some(codec.folder),
+            Layout::Parts(parts) => Some((parts.folder, false)),
+Layout::Each => Some((section.name, false)),
+            Layout::Files(codec) => Some((codec.folder, codec.nested)),
         })
     }
 
@@ -92,10 +95,10 @@ impl Files {
             }
             let contents = match section.layout {
                 Layout::Files(codec) => (codec.decode)(bytes).map(|entry| Contents {
-                    records: Records::unit(Id::from(stem), entry),
+                    records: Records::unit(Id::from(stem.replace('/', ":")), entry),
                     ..Contents::default()
                 }),
-                _ => json::decode(section, bytes),
+                _ => json::decode(section, stem, bytes),
             };
             match contents {
                 Ok(contents) => {
@@ -146,7 +149,7 @@ impl Files {
             {
                 continue;
             }
-            let mut wanted = self.sort_into_files(section, saved, records);
+            let mut wanted = self.sort_into_files(section, saved, document);
             for (path, _) in self.good.iter().filter(|(_, file)| file.section == section.name) {
                 wanted.entry(path.clone()).or_default();
             }
@@ -163,32 +166,29 @@ impl Files {
     fn sort_into_files(
         &self,
         section: &SectionType,
-        saved: &Document,
-        records: &Records,
+saved: &Document,
+document: &Document,
     ) -> BTreeMap<String, Records> {
         let files = self.good.iter().filter(|(_, file)| file.section == section.name);
         let homes: BTreeMap<&Id, &String> = files
             .flat_map(|(path, file)| file.contents.records.keys().map(move |id| (id, path)))
             .collect();
         let mut sorted = BTreeMap::<String, Records>::new();
-        for (id, entry) in records {
+        for (id, entry) in document.entries(section.name) {
             let path = match (section.layout, homes.get(id)) {
                 (Layout::Single | Layout::Table, _) => format!("{}.json", section.name),
-                (Layout::Files(_), Some(&home)) => home.clone(),
-                (Layout::Files(codec), None) => format!("{}/{id}{}", codec.folder, codec.suffix),
-                (Layout::Parts(_), Some(&home)) if saved.entry(section.name, id) == Some(entry) => {
-                    home.clone()
-                }
-                (Layout::Parts(field), _) => {
-                    let object = entry.to_object();
-                    let part = object
-                        .get(field)
-                        .and_then(|part| part.as_str())
-                        .filter(|part| !part.is_empty());
-                    format!("{}/{}.json", section.name, safe_name(part.unwrap_or("other")))
-                }
-            };
-            sorted.entry(path).or_default().insert(id.clone(), entry.clone());
+                (Layout::Files(_) | Layout::Each, Some(&home)) => home.clone(),
+(Layout::Files(codec), None) => format!("{}/{}{}", codec.folder, id.replace(':', "/"), codec.suffix),
+(Layout::Each, None) => format!("{}/{id}.json", section.name),
+(Layout::Parts(parts), home) => {
+let part = (parts.part_of)(document, id).filter(|part| !part.is_empty());
+match home.filter(|_| (parts.part_of)(saved, id).unwrap_or_default() == part.as_deref().unwrap_or_default()) {
+Some(&home) => home.clone(),
+None => format!("{}/{}.json", parts.folder, safe_name(part.as_deref().unwrap_or("other"))),
+}
+}
+};
+sorted.entry(path).or_default().insert(id.clone(), entry.clone());
         }
         sorted
     }

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Fault, parse_json};
 use crate::document::Records;
-use crate::{Object, SectionType};
+use crate::{Layout, Object, SectionType};
 
 #[derive(Clone, Debug, Default)]
 pub struct Contents {
@@ -17,7 +17,8 @@ pub struct Contents {
     pub newer: Option<u64>,
 }
 
-pub fn decode(section: &SectionType, bytes: &[u8]) -> Result<Contents, Fault> {
+/// `stem` is the name of the file.
+pub fn decode(section: &SectionType, stem: &str, bytes: &[u8]) -> Result<Contents, Fault> {
     let fault = |needles: &[&str], cause: String| Fault { line: line_of(bytes, needles), cause };
     let Unique(mut top) = parse_json(bytes)?;
     let format = top.shift_remove("format").map_or(Some(1), |format| {
@@ -27,8 +28,9 @@ pub fn decode(section: &SectionType, bytes: &[u8]) -> Result<Contents, Fault> {
         .ok_or_else(|| fault(&["format"], "`format` must be a whole number from 1".into()))?;
     let newer = (format > section.version() as u64).then_some(format);
 
-    let records = if section.is_single() {
-        Object::from_iter([(String::new(), std::mem::take(&mut top).into())])
+    let records = if holds_one(section) {
+        let id = if section.is_single() { "" } else { stem };
+        Object::from_iter([(id.to_owned(), std::mem::take(&mut top).into())])
     } else {
         top.shift_remove("records");
         match parse_json::<Table>(bytes) {
@@ -57,29 +59,35 @@ pub fn decode(section: &SectionType, bytes: &[u8]) -> Result<Contents, Fault> {
             // A newer file is never written, so what cannot be shown of it is not lost.
             Err(_) if newer.is_some() => {}
             Err(cause) => {
-                let field = cause.split(':').next().unwrap_or_default();
-                return Err(fault(&[&id, field], format!("{}: {cause}", section.path(&id))));
+                let mut names = cause.split(':').map(str::trim);
+let [field, inner] = [(); 2].map(|()| names.next().unwrap_or_default());
+                return Err(fault(&[if holds_one(section) { "" } else { &id }, field, inner], format!("{}: {cause}", section.path(&id))));
             }
         }
     }
     Ok(contents)
 }
 
+fn holds_one(section: &SectionType) -> bool {
+matches!(section.layout, Layout::Single | Layout::Each)
+}
+
 pub fn encode(section: &SectionType, records: &Records, unknown: &Object) -> Vec<u8> {
     let line =
         |indent: &str, name: &str, value: &Value| format!("{indent}{}: {value}", Value::from(name));
-    let mut lines = vec![line("  ", "format", &section.version().into())];
-    if section.is_single() {
+// Git sees edits to neighbouring lines as a conflict, so a line stands between records.
+let table = |name: &str, records: Vec<String>| format!("  {}: {{\n{}\n  }}", Value::from(name), records.join(",\n\n"));
+let mut lines = vec![line("  ", "format", &section.version().into())];
+    if holds_one(section) {
         let fields = records.values().flat_map(|entry| entry.to_object());
-        lines.extend(fields.map(|(name, value)| line("  ", &name, &value)));
+        lines.extend(fields.map(|(name, value)| match value.as_object() {
+Some(inner) if inner.values().any(Value::is_object) => table(&name, inner.iter().map(|(id, record)| line("    ", id, record)).collect()),
+_ => line("  ", &name, &value),
+}));
     } else {
         lines.extend(unknown.iter().map(|(name, value)| line("  ", name, value)));
         let records = records.iter().map(|(id, entry)| line("    ", id, &entry.to_object().into()));
-        // Git sees edits to neighbouring lines as a conflict, so a line stands between records.
-        lines.push(format!(
-            "  \"records\": {{\n{}\n  }}",
-            records.collect::<Vec<_>>().join(",\n\n")
-        ));
+lines.push(table("records", records.collect()));
     }
     format!("{{\n{}\n}}\n", lines.join(",\n")).into_bytes()
 }

@@ -24,6 +24,11 @@ pub const PROJECT_FILE: &str = "project.json";
 /// No file that is read whole may be larger.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
+/// Where slow results are kept for a project, or for the user's unsaved ones.
+pub fn cache_folder(root: &Path) -> std::path::PathBuf {
+    root.join(PRIVATE_FOLDER).join("cache")
+}
+
 /// New bytes, or `None` to remove the file, by path within the project.
 pub type Changes = BTreeMap<String, Option<Arc<[u8]>>>;
 
@@ -79,6 +84,13 @@ pub fn read_file(path: &Path) -> Result<Arc<[u8]>, FileError> {
     let file = std::fs::File::open(path).map_err(failed_at(path))?;
     file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(failed_at(path))?;
     Ok(bytes.into())
+}
+
+/// Reads a file that holds one record, as it would be read in a project.
+pub fn decode_record<R: crate::Record>(id: &str, bytes: &[u8]) -> Result<R, Fault> {
+    let contents = json::decode(&crate::SectionType::of::<R>(), id, bytes)?;
+    let record = contents.records.get(id).and_then(|entry| entry.get().cloned()).filter(|_| contents.newer.is_none());
+    record.ok_or_else(|| Fault::new("it is from a newer Limelight; upgrade to read it"))
 }
 
 /// Parses JSON in any encoding that editors save.

@@ -1,7 +1,7 @@
 //! Derives the `Maps` channel from the project's copies of its sources.
 
 use limelight_derive::{Keyed, Pass, Stage};
-use limelight_document::sections::{Geo, Project, Source, SourceFile, Units};
+use limelight_document::sections::{Geo, Project, Source, SourceFile, SourceKind, Units};
 use limelight_document::storage::Fault;
 use limelight_document::{Document, Record};
 use limelight_formats::crs::{self, Projection};
@@ -45,7 +45,7 @@ const READ_MAP: Stage<(SourceFile, String, Units, Option<Geo>), Parsed> = Stage 
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let geo = document.settings::<Project>().geo;
     let mut maps = Maps::default();
-    for (id, source) in document.records::<Source>() {
+    for (id, source) in document.records::<Source>().filter(|(_, source)| source.kind == SourceKind::Map) {
         let parsed = document.record::<SourceFile>(id).map(|file| {
             pass.run(&READ_MAP, &(file.clone(), source.crs.clone(), source.units, geo.clone()))
         });

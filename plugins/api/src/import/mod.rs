@@ -9,7 +9,7 @@ use std::sync::Arc;
 use limelight_curve::Curve;
 use limelight_derive::Keyed;
 use limelight_document::sections::{CurveFile, Geo, Project, Source, SourceFile, Units};
-use limelight_document::storage::{Fault, FileError, read_file};
+use limelight_document::storage::{Fault, FileError, failed_at, read_file};
 use limelight_document::{Document, Edit, Id, safe_name};
 use limelight_formats::crs;
 use limelight_formats::{FormatError, MapFile};
@@ -17,17 +17,53 @@ use limelight_world::map::{Maps, Tally};
 
 use crate::{Collection, Registry, counted, grouped, icons};
 use maps::projection;
-pub use originals::{original_of, original_problems, relative_to};
+pub use originals::{original_of, original_problems, relative_to, resolved};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+pub kind: Option<Kind>,
+/// Where to keep what was parsed, so that it need not be parsed again.
+pub cache: Option<limelight_derive::DiskCache>,
     pub crs: Option<String>,
     pub units: Option<Units>,
     /// The source to replace, if it is not the one of the file's name.
     pub replaces: Option<Id>,
 }
 
+/// What to import a file as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A model or a prefab, placed where it stands.
+    Scene,
+    /// The same, kept as a prefab and not placed.
+    Prefab,
+    /// Only added to the assets.
+    Asset,
+    Shapes,
+}
+
+pub struct Request<'a> {
+pub registry: &'a Registry,
+    pub document: &'a Document,
+    /// The project's folder, if it has one yet.
+    pub root: Option<&'a Path>,
+    pub file: &'a Path,
+    pub bytes: Arc<[u8]>,
+    pub options: &'a Options,
+}
+
+#[derive(Clone, Copy)]
+pub struct Importer {
+    /// None if the file is not of its kinds.
+    pub import: fn(&Request) -> Option<Result<Imported, FileError>>,
+    /// Whether importing a folder takes the file of that name.
+    pub takes_from_folder: fn(&str) -> bool,
+}
+
+#[derive(Default)]
 pub struct Imported {
+/// Of the record that holds the file.
+pub path: String,
     pub edits: Vec<Edit>,
     /// What was read, assumed and skipped, a line each. The first names the file.
     pub report: Vec<String>,
@@ -47,21 +83,16 @@ pub fn import_all(
     files: &[PathBuf],
     options: &Options,
 ) -> Result<Imported, FileError> {
-    let (mut all, mut document) =
-        (Imported { edits: Vec::new(), report: Vec::new() }, document.clone());
-    for (index, file) in files.iter().enumerate() {
-        if let Some(twin) = files[..index]
-            .iter()
-            .find(|other| other.file_name() == file.file_name() && *other != file)
-        {
-            return Err(Fault::new(format!(
-                "it would replace {}, which has the same name; rename one",
-                twin.display()
-            ))
-            .in_file(file));
-        }
-        let Imported { edits, report } = import(registry, &document, root, file, options)?;
-        document = document.apply(&edits).map_err(|error| Fault::new(error).in_file(file))?;
+let (mut all, mut document) = (Imported::default(), document.clone());
+let mut taken = std::collections::BTreeMap::new();
+    let files: Vec<_> = files.iter().map(|path| expand(registry, path, options)).collect::<Result<_, _>>()?;
+for (file, options) in files.iter().flatten() {
+let Imported { path, edits, report } = import(registry, &document, root, file, options)?;
+if let Some(twin) = taken.insert(path.to_lowercase(), file.clone()).filter(|twin| twin != file) {
+let cause = format!("it would replace {}, which has the same name; rename one", twin.display());
+return Err(Fault::new(cause).in_file(file));
+}
+document = document.apply(&edits).map_err(|error| Fault::new(error).in_file(file))?;
         all.edits.extend(edits);
         all.report.extend(
             report
@@ -73,6 +104,22 @@ pub fn import_all(
     Ok(all)
 }
 
+/// A folder stands for the files in it, which are not placed unless that is asked for.
+fn expand(registry: &Registry, path: &Path, options: &Options) -> Result<Vec<(PathBuf, Options)>, FileError> {
+    if !path.is_dir() {
+        return Ok(vec![(path.to_owned(), options.clone())]);
+    }
+    let is_taken = |name: &str| !name.starts_with('.') && registry.importers.iter().any(|importer| (importer.takes_from_folder)(name));
+    let entries = std::fs::read_dir(path).map_err(failed_at(path))?.flatten();
+    let mut files: Vec<_> = entries.filter(|entry| is_taken(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect();
+    files.sort();
+    if files.is_empty() {
+        return Err(Fault::new("this is not a file, and no model is directly in it").in_file(path));
+    }
+    let options = Options { kind: options.kind.or(Some(Kind::Asset)), ..options.clone() };
+    Ok(files.into_iter().map(|file| (file, options.clone())).collect())
+}
+
 fn import(
     registry: &Registry,
     document: &Document,
@@ -81,6 +128,11 @@ fn import(
     options: &Options,
 ) -> Result<Imported, FileError> {
     let bytes = read_file(file)?;
+    let request = Request { registry, document, root, file, bytes: bytes.clone(), options };
+    let mut importers = registry.importers.iter().filter(|_| options.kind != Some(Kind::Shapes));
+    if let Some(imported) = importers.find_map(|importer| (importer.import)(&request)) {
+        return imported;
+    }
     let name = safe_name(&file.file_name().unwrap_or_default().to_string_lossy());
     let imported = match name.rsplit_once('.') {
         Some((stem, suffix)) if suffix.eq_ignore_ascii_case("curve") => import_curve(stem, &bytes),
@@ -90,7 +142,7 @@ fn import(
     imported.map_err(|fault| fault.in_file(file))
 }
 
-fn fault(error: FormatError) -> Fault {
+pub fn fault(error: FormatError) -> Fault {
     Fault { line: error.line, cause: error.cause }
 }
 
@@ -98,7 +150,7 @@ fn import_curve(name: &str, bytes: &[u8]) -> Result<Imported, Fault> {
     let curve = Curve::parse(bytes)
         .map_err(|error| Fault { line: Some(error.line), cause: error.cause })?;
     let report = vec![format!("{name}: a curve of {}", counted(curve.keys().len(), "key"))];
-    Ok(Imported { edits: vec![Edit::put(name, CurveFile(curve))], report })
+    Ok(Imported { path: format!("curves/{name}"), edits: vec![Edit::put(name, CurveFile(curve))], report })
 }
 
 fn import_map(
@@ -140,7 +192,7 @@ fn import_map(
     {
         report.push("note: the project now has both local and georeferenced sources, which share only the origin and may not line up".into());
     }
-    let source = Source { original, crs, units, credit: file.credit.clone() };
+    let source = Source { original, crs, units, credit: file.credit.clone(), ..Source::default() };
     let mut project = document.settings::<Project>();
     if project.geo.is_none() && source.crs != crs::LOCAL {
         let (crs, origin) = crs::world_around(&source.crs, file.center())?;
@@ -181,9 +233,9 @@ fn import_map(
     let edits = vec![
         Edit::set("project/geo", project.geo),
         Edit::put(id.clone(), source),
-        Edit::put(id, SourceFile::new(bytes)),
+        Edit::put(id.clone(), SourceFile::new(bytes)),
     ];
-    Ok(Imported { edits, report })
+    Ok(Imported { path: format!("sources/{id}"), edits, report })
 }
 
 /// The edits that add a map in local metres which was made in memory, as a sample's is.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use limelight_document::sections::{Source, SourceFile};
+use limelight_document::sections::{Source, SourceFile, SourceKind};
 use limelight_document::storage::read_file;
 use limelight_document::{Document, Edit, Record};
 use limelight_formats::MapFile;
@@ -17,7 +17,7 @@ pub fn relative_to(root: Option<&Path>, file: &Path) -> String {
 }
 
 /// Absolute and free of links, even where its last parts do not exist yet.
-fn resolved(path: &Path) -> PathBuf {
+pub fn resolved(path: &Path) -> PathBuf {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
     let from_parent = || Some(resolved(path.parent()?).join(path.file_name()?));
     path.canonicalize().ok().or_else(from_parent).unwrap_or(path)
@@ -45,11 +45,11 @@ pub fn original_problems(document: &Document, root: Option<&Path>) -> Vec<Proble
             Ok(bytes)
                 if document
                     .record::<SourceFile>(id)
-                    .is_some_and(|copy| *copy.bytes() == *bytes) =>
+                    .is_some_and(|copy| *copy.bytes() == bytes) =>
             {
                 return None;
             }
-            Ok(bytes) => match MapFile::read(&bytes) {
+            Ok(bytes) => match (source.kind == SourceKind::Map).then(|| MapFile::read(&bytes)).transpose() {
                 Ok(_) => {
                     note("has changed".into()).action("Import again", Action::Reimport(id.clone()))
                 }

@@ -2,7 +2,7 @@ use egui::{Align, Color32, Response, Sense, Ui, vec2};
 
 use super::text;
 use crate::theme::{self, GAP, ROW};
-use crate::{Cx, Icon};
+use crate::{Cx, Icon, icons};
 
 #[derive(Default)]
 pub struct Row {
@@ -17,6 +17,8 @@ pub struct Row {
     pub marked: bool,
     pub dimmed: bool,
     pub indent: u8,
+    /// Whether it is hidden and whether it is locked, if it can be. It then has buttons for both.
+    pub switches: Option<[bool; 2]>,
 }
 
 pub fn list_row(ui: &mut Ui, row: &Row, selected: bool) -> Response {
@@ -37,6 +39,10 @@ pub fn list_row(ui: &mut Ui, row: &Row, selected: bool) -> Response {
         text(painter, room.with_max_x(f32::MAX), Align::Min, icon.codepoint, theme::ICON, color);
         room.min.x += 22.0;
     }
+    if let Some(switches) = row.switches {
+        let is_over = ui.rect_contains_pointer(rect);
+        room.max.x -= if is_over || switches != [false; 2] { 2.0 * (ROW - 4.0) } else { 0.0 };
+    }
     let detail_color = if row.marked { theme::ACCENT } else { theme::TEXT_WEAK };
     room.max.x -= text(
         painter,
@@ -55,6 +61,27 @@ pub fn list_row(ui: &mut Ui, row: &Row, selected: bool) -> Response {
         return response.on_hover_text(&row.label);
     }
     response
+}
+
+fn switch_buttons(ui: &mut Ui, cx: &mut Cx, row: &Row, rect: egui::Rect) {
+    let Some((path, states)) = row.path.as_ref().zip(row.switches) else { return };
+    let kinds = [
+        ("hidden", [(icons::ICON_VISIBILITY, "Hide"), (icons::ICON_VISIBILITY_OFF, "Show")]),
+        ("locked", [(icons::ICON_LOCK_OPEN, "Lock"), (icons::ICON_LOCK, "Unlock")]),
+    ];
+    for (((field, looks), is_on), place) in kinds.into_iter().zip(states).zip([1.5, 0.5]) {
+        let ((icon, verb), side) = (looks[usize::from(is_on)], ROW - 4.0);
+        let button = egui::Rect::from_center_size(rect.right_center() - vec2(GAP + side * place, 0.0), vec2(side, ROW));
+        let (label, response) = (format!("{verb} {}", row.label), ui.interact(button, ui.scope_id().with((path, field)), Sense::CLICK));
+        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
+        if is_on || ui.rect_contains_pointer(rect) {
+            let color = if response.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK };
+            text(ui.painter(), button, Align::Center, icon.codepoint, egui::FontId::proportional(14.0), color);
+        }
+        if response.on_hover_text(verb).clicked() {
+            cx.edit(label, [limelight_document::Edit::set(format!("{path}/{field}"), !is_on)]);
+        }
+    }
 }
 
 /// A scrolling list on the shared selection, which makes only the rows in view. Click selects,
@@ -98,6 +125,7 @@ pub fn list(
                 let selected =
                     row.path.as_ref().is_some_and(|path| cx.session.selection.contains(path));
                 let response = list_row(ui, &row, selected);
+switch_buttons(ui, cx, &row, response.rect);
                 if let Some(pointer) =
                     response.interact_pointer_pos().filter(|_| response.dragged())
                 {

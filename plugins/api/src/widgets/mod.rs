@@ -1,6 +1,7 @@
 //! The widgets that every panel is made of.
 
 mod basic;
+mod chooser;
 mod dial;
 mod editor;
 mod list;
@@ -11,6 +12,6 @@ pub use basic::{
     selection_box, tag, text, toolbar,
 };
 pub use dial::dial;
-pub use editor::{number, text_box};
+pub use editor::{number, select_all, text_box};
 pub use list::{Row, list, list_row};
-pub use properties::{Properties, properties};
+pub use properties::{Properties, field_row, properties};

@@ -4,6 +4,7 @@ use egui::Ui;
 use limelight_document::{Edit, Field, Kind, animate};
 use serde_json::Value;
 
+use super::chooser::chooser;
 use super::editor::editor;
 use super::{icon_button, property_row};
 use crate::theme::{self, ROW};
@@ -30,8 +31,8 @@ pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties)
     if let Some(reason) = read_only {
         ui.colored_label(theme::WARNING, reason);
     }
-    let shown = |field: &&Field| match which {
-        Properties::All => !field.hidden,
+    let shown = |field: &&Field| field.applies_to(&values) && match which {
+        Properties::All => !field.hidden && field.kind != Kind::Named,
         Properties::Only(names) => names.contains(&field.name.as_str()),
     };
     let others: Vec<Value> =
@@ -46,12 +47,23 @@ pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties)
     });
 }
 
+/// A row for a field that is described only at run time, such as a shader's parameter.
+pub fn field_row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field) {
+let value = value_at(cx, &format!("{}/{}", records[0], field.name), field);
+ui.push_id((&records[0], &field.name), |ui| row(ui, cx, records, field, &value, false));
+}
+
+/// At the playhead.
+fn value_at(cx: &Cx, path: &str, field: &Field) -> Value {
+cx.now().get(path).ok().filter(|value| !value.is_null()).unwrap_or_else(|| field.default.clone())
+}
+
 fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Value, is_mixed: bool) {
     let paths = || records.iter().map(|record| format!("{record}/{}", field.name));
     let is_generated =
         cx.snapshot.registry.collection(&records[0]).is_some_and(|list| list.generated.is_some());
     let changed =
-        paths().any(|path| cx.document().get(&path).is_ok_and(|stored| stored != field.default));
+        paths().any(|path| cx.document().get(&path).is_ok_and(|stored| !stored.is_null() && stored != field.default));
     let name = field.label.to_lowercase();
     let (mark, caution) = if is_mixed {
         ("≠ ", "The selected things differ; editing gives them all this value. ")
@@ -67,7 +79,15 @@ fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Valu
         |ui| {
             let width =
                 ui.available_width() - if field.live && is_overridden { 2.0 * ROW } else { ROW };
-            let new = ui.scope(|ui| editor(ui, width, field, value));
+            let new = ui.scope(|ui| match cx.snapshot.registry.reference(&field.refers).filter(|_| field.kind == Kind::Text) {
+Some(reference) => {
+let options = || (reference.options)(cx.snapshot, &records[0]);
+let (response, picked) = chooser(ui, width, &field.label, value.as_str().unwrap_or_default(), options);
+response.on_hover_text(&field.help);
+picked.map(Value::from)
+}
+None => editor(ui, width, field, value),
+});
             if let Some(new) = &new.inner {
                 let edits: Vec<_> = paths()
                     .map(|path| Edit::set(&path, merged(cx, &path, field, value, new)))
@@ -123,7 +143,7 @@ fn merged(cx: &Cx, path: &str, field: &Field, shown: &Value, new: &Value) -> Val
     if field.kind != Kind::Vector {
         return new.clone();
     }
-    let own = cx.now().get(path).unwrap_or_default();
+    let own = value_at(cx, path, field);
     (0..3)
         .map(|index| if new[index] == shown[index] { &own[index] } else { &new[index] }.clone())
         .collect()
@@ -146,7 +166,7 @@ fn follow_menu(ui: &mut Ui, cx: &mut Cx, paths: &[String], field: &Field) {
             let edits: Vec<_> = paths
                 .iter()
                 .flat_map(|path| {
-                    hold(cx, path).into_iter().chain([animate::bind(document, path, id)])
+                    hold(cx, path, field).into_iter().chain([animate::bind(document, path, id)])
                 })
                 .collect();
             cx.edit(format!("Bind {}", field.label.to_lowercase()), edits);
@@ -155,9 +175,9 @@ fn follow_menu(ui: &mut Ui, cx: &mut Cx, paths: &[String], field: &Field) {
 }
 
 /// A generated thing needs an override before a curve has anything to drive.
-fn hold(cx: &Cx, path: &str) -> Option<Edit> {
+fn hold(cx: &Cx, path: &str, field: &Field) -> Option<Edit> {
     let stored = cx.document().get(path).unwrap_or_default();
-    stored.is_null().then(|| Edit::set(path, cx.now().get(path).unwrap_or_default()))
+    stored.is_null().then(|| Edit::set(path, value_at(cx, path, field)))
 }
 
 fn key_button(ui: &mut Ui, cx: &mut Cx, paths: &[String], field: &Field) {
@@ -197,9 +217,9 @@ fn key_button(ui: &mut Ui, cx: &mut Cx, paths: &[String], field: &Field) {
         // Each key sees the curves made before it, so that their names differ.
         let mut keyed = document.clone();
         for path in paths {
-            let edits = animate::key(&keyed, path, &cx.now().get(path).unwrap_or_default(), time_s);
+            let edits = animate::key(&keyed, path, &value_at(cx, path, field), time_s);
             keyed = keyed.apply(&edits).unwrap_or(keyed);
-            cx.edit(format!("Key {name}"), hold(cx, path).into_iter().chain(edits));
+            cx.edit(format!("Key {name}"), hold(cx, path, field).into_iter().chain(edits));
         }
     }
 }

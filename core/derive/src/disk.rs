@@ -1,0 +1,80 @@
+//! Slow results on disk, by key. A file that is damaged, or cannot be written, costs only time.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::Key;
+
+#[derive(Clone, Debug)]
+pub struct DiskCache {
+    folder: PathBuf,
+    budget_bytes: u64,
+}
+
+impl DiskCache {
+    /// The folder is made when something is first kept.
+    pub fn new(folder: PathBuf) -> Self {
+        Self::with_budget(folder, 4 << 30)
+    }
+
+    pub fn with_budget(folder: PathBuf, budget_bytes: u64) -> Self {
+        Self { folder, budget_bytes }
+    }
+
+    fn path(&self, key: Key) -> PathBuf {
+        self.folder.join(format!("{key:032x}"))
+    }
+
+    pub(crate) fn get<T>(&self, key: Key, decode: fn(&[u8]) -> Option<T>) -> Option<T> {
+        let path = self.path(key);
+        let bytes = fs::read(Some(&path).filter(|path| path.is_file())?).ok()?;
+        let (contents, checksum) = bytes.split_last_chunk()?;
+        let value = (xxh3_64(contents).to_le_bytes() == *checksum).then(|| decode(contents))??;
+        let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
+        Some(value)
+    }
+
+    pub(crate) fn put(&self, key: Key, contents: &[u8]) {
+        // A project from elsewhere must not steer writes out of its folder.
+        if self.folder.ancestors().take(2).any(Path::is_symlink) {
+            return;
+        }
+        let write = || {
+            fs::create_dir_all(&self.folder)?;
+            let _ = File::create_new(self.folder.join(".gitignore")).map(|mut file| file.write_all(b"*\n"));
+            let _ = fs::remove_file(self.path(key));
+            let mut file = File::create_new(self.path(key))?;
+            file.write_all(contents)?;
+            file.write_all(&xxh3_64(contents).to_le_bytes())
+        };
+        if write().is_err() {
+            let _ = fs::remove_file(self.path(key));
+        }
+        self.trim();
+    }
+
+    /// The least recently used go first.
+    fn trim(&self) {
+        let is_ours = |name: &str| name.len() == 32 && Key::from_str_radix(name, 16).is_ok();
+        let entries = fs::read_dir(&self.folder).into_iter().flatten().flatten();
+        let mut files: Vec<_> = entries
+            .filter(|entry| entry.file_name().to_str().is_some_and(is_ours))
+            .filter_map(|entry| {
+                let metadata = entry.metadata().ok()?;
+                Some((std::cmp::Reverse(metadata.modified().ok()?), metadata.len(), entry.path()))
+            })
+            .collect();
+        files.sort();
+        let mut total_bytes = 0;
+        for (_, bytes, path) in files {
+            total_bytes += bytes;
+            if total_bytes > self.budget_bytes {
+                let _ = fs::remove_file(path);
+            }
+        }
+    }
+}

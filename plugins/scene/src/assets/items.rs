@@ -1,0 +1,143 @@
+//! The library's files as the Outliner, the Inspector and `get` show them.
+
+use egui::Ui;
+use limelight_api::references::Reference;
+use limelight_api::widgets::{self, Row};
+use limelight_api::{Action, Collection, Cx, Generated, Item, Snapshot, assets, counted, icons, object};
+use limelight_derive::Keyed;
+use limelight_document::sections::{Source, SourceFile, Units};
+use limelight_document::{Edit, Record};
+use limelight_world::library::{Library, ReadyModel};
+use limelight_world::{Aabb, ShaderKind};
+use serde_json::json;
+
+use super::catalog::Catalog;
+use super::import::contents;
+use super::kind::Kind;
+use super::model::{AssetSettings, Prefab};
+use crate::materials::model::material_id;
+
+pub const COLLECTION: Collection = Collection {
+    section: AssetSettings::SECTION,
+    title: "Assets",
+    icon: icons::ICON_INVENTORY_2,
+    generated: Some(Generated {
+        ids: |world| Box::new(world.channels.all::<Catalog>().flat_map(|catalog| &catalog.ids)),
+        item,
+        anchor: |snapshot, id, _| snapshot.document.record::<SourceFile>(id).is_some(),
+    }),
+};
+
+pub fn references() -> [Reference; 5] {
+    fn shaders(snapshot: Snapshot, kind: ShaderKind) -> Vec<String> {
+        let all = snapshot.channel::<Catalog>().into_iter().flat_map(|catalog| &catalog.shaders);
+        all.filter(|(_, shader)| shader.kind == kind).map(|(path, _)| path.clone()).collect()
+    }
+    let of_files = |kind, options| Reference { kind, options, name_of: |_| None };
+    [
+        Reference {
+            kind: assets::OBJECT,
+            options: |snapshot, _| [files(snapshot, Kind::Prefab), files(snapshot, Kind::Model)].concat(),
+            name_of: |path| match path.split_once('/')? {
+                (Prefab::SECTION, id) => Some(Prefab::file_of(id)),
+                (Source::SECTION, id) => Some(Source::file_of(id)),
+                _ => None,
+            },
+        },
+        of_files("texture", |snapshot, _| files(snapshot, Kind::Texture)),
+        of_files("lut", |snapshot, _| files(snapshot, Kind::Lut)),
+        of_files("material_shader", |snapshot, _| shaders(snapshot, ShaderKind::Material)),
+        of_files("effect_shader", |snapshot, _| shaders(snapshot, ShaderKind::PostEffect)),
+    ]
+}
+
+/// The paths of the files of a kind.
+pub fn files(snapshot: Snapshot, kind: Kind) -> Vec<String> {
+    if kind == Kind::Prefab {
+        return snapshot.ids(Prefab::SECTION).map(|id| Prefab::file_of(id)).collect();
+    }
+    snapshot.ids(AssetSettings::SECTION).filter(|id| Kind::of_name(id) == Some(kind)).map(|id| Source::file_of(id)).collect()
+}
+
+fn model<'a>(snapshot: Snapshot<'a>, file: &str) -> Option<&'a ReadyModel> {
+    Some(&snapshot.channel::<Keyed<Library>>()?.assets.get(file)?.pieces.first()?.model)
+}
+
+fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
+    let (kind, file) = (Kind::of_name(id)?, Source::file_of(id));
+    let (catalog, bytes) = (snapshot.channel::<Catalog>()?, snapshot.document.record::<SourceFile>(id)?.bytes().len());
+    let mut values = object(json!({ "file": file, "kind": kind.title().to_lowercase(), "bytes": bytes }));
+    let mut note = format!("A {} in {file}.", if kind == Kind::Lut { "LUT".into() } else { kind.title().to_lowercase() });
+    if let Some(model) = model(snapshot, &file) {
+        let size = snapshot.channel::<Keyed<Library>>()?.assets[&*file].bounds.size();
+        let size = size.as_dvec3().map(|side| limelight_geometry::rounded(side, 3));
+        let is_own = |units: &Units| (units.metres() / model.parsed.metres_per_unit - 1.0).abs() < 1e-7;
+        values.extend(object(json!({
+            "units": [Units::M, Units::Ft, Units::UsFt, Units::Cm].into_iter().find(is_own),
+            "scale": 1.0,
+            "tags": [],
+            "size": size,
+            "triangles": model.shapes.iter().map(|shape| shape.mesh.indices.len() / 3).sum::<usize>(),
+            "nodes": model.parsed.nodes.iter().map(|node| &node.name).collect::<Vec<_>>(),
+            "clips": model.parsed.clips.iter().map(|clip| &clip.name).collect::<Vec<_>>(),
+            "notes": model.parsed.notes,
+        })));
+        note = format!("{}; {:.2} x {:.2} x {:.2} m.", contents(&model.parsed), size.x, size.y, size.z);
+    } else if let Some([width, height]) = catalog.textures.get(&file).map(|texture| texture.size) {
+        note = format!("A texture of {width} x {height} in {file}.");
+    } else if let Some(shader) = catalog.shaders.get(&file) {
+        values.insert("parameters".into(), shader.parameters.iter().map(|parameter| parameter.name.as_str()).collect());
+        note += " Edit it in any text editor; it reloads as you save.";
+    }
+    Some(Item { values, note, bounds: Aabb::default() })
+}
+
+/// The edits that remove a file, and the settings that it has.
+pub fn removal(snapshot: Snapshot, id: &str) -> Vec<Edit> {
+    let sections = [SourceFile::SECTION, Source::SECTION, AssetSettings::SECTION].into_iter();
+    sections.filter(|section| snapshot.document.entry(section, id).is_some()).map(|section| Edit::unset(format!("{section}/{id}"))).collect()
+}
+
+/// Rows that lead to the materials of an asset.
+pub fn material_links(ui: &mut Ui, cx: &mut Cx, asset: &str) {
+    let asset = cx.snapshot.channel::<Keyed<Library>>().and_then(|library| library.find(asset));
+    let models = asset.into_iter().flat_map(|asset| asset.pieces.iter().take(200)).map(|piece| &piece.model);
+    let named = models.flat_map(|model| model.parsed.materials.iter().map(|(name, _)| (material_id(&model.path, name), name)));
+    let materials: Vec<_> = named.collect::<std::collections::BTreeMap<_, _>>().into_iter().collect();
+    if !materials.is_empty() {
+        widgets::hint(ui, &counted(materials.len(), "material"));
+    }
+    widgets::list(ui, cx, "materials", 120.0, materials.len(), |index| Row {
+        path: Some(format!("materials/{}", materials[index].0)),
+        icon: Some(icons::ICON_TEXTURE),
+        label: materials[index].1.clone(),
+        ..Row::default()
+    });
+}
+
+pub fn inspect_file(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
+    let [path] = paths else { return };
+    let id = path.split_once('/').map_or("", |(_, id)| id);
+    let file = Source::file_of(id);
+    ui.horizontal_wrapped(|ui| {
+        if widgets::button(ui, icons::ICON_LINK, "Replace…", "Swap in another file, keeping all that uses this one", false).clicked() {
+            cx.actions.push(Action::Relink(id.into()));
+        }
+        if widgets::button(ui, icons::ICON_DELETE, "Remove", "Take the file out of the project", false).clicked() {
+            cx.edit(format!("Remove {file}"), removal(cx.snapshot, id));
+        }
+    });
+    for note in model(cx.snapshot, &file).into_iter().flat_map(|model| &model.parsed.notes) {
+        widgets::hint(ui, note);
+    }
+    material_links(ui, cx, &file);
+}
+
+pub fn inspect_prefab(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
+    let id = paths[0].split_once('/').map_or("", |(_, id)| id);
+    let Some(prefab) = cx.document().record::<Prefab>(id).filter(|_| paths.len() == 1) else { return };
+    let (items, lights) = (counted(prefab.items.len(), "item"), counted(prefab.lights.len(), "light"));
+    let words = format!("{items} and {lights}. To change them, edit {}; or place it, unpack it, and right-click it in Assets.", Prefab::file_of(id));
+    widgets::hint(ui, &words);
+    material_links(ui, cx, &Prefab::file_of(id));
+}

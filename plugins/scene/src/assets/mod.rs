@@ -1,0 +1,14 @@
+//! The library: the model, texture, shader and LUT files in `sources/`, and the prefabs.
+
+pub mod catalog;
+pub mod flatten;
+pub mod import;
+mod import_layout;
+pub mod items;
+pub mod kind;
+pub mod load;
+pub mod model;
+pub mod panel;
+pub mod prefab_edits;
+mod textures;
+mod thumbnails;

@@ -1,0 +1,93 @@
+use std::collections::BTreeMap;
+
+use limelight_document::sections::Units;
+use limelight_document::{Id, Layout, Record};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::objects::light::Light;
+
+/// How a model file is used, wherever it is placed.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AssetSettings {
+    /// The unit of the file's numbers, in place of the one that it states.
+    #[schemars(extend("when" = "kind=model"))]
+    pub units: Option<Units>,
+    /// Multiplies its size.
+    #[schemars(range(min = 0.0001, max = 10_000), extend("soft_max" = 20, "when" = "kind=model"))]
+    pub scale: Option<f64>,
+    /// With the tag `building`, it keeps lamps and probes out.
+    #[schemars(extend("when" = "kind=model"))]
+    pub tags: Vec<String>,
+}
+
+impl Record for AssetSettings {
+    const SECTION: &'static str = "assets";
+}
+
+/// Models, lights and other prefabs that are placed together.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Prefab {
+    /// Every item has these too. With the tag `building`, it keeps lamps and probes out.
+    pub tags: Vec<String>,
+    /// Its models and prefabs, by name.
+    #[serde(with = "limelight_document::nested")]
+    #[schemars(with = "BTreeMap<Id, Item>", extend("hidden" = true, "refers" = "object"))]
+    pub items: BTreeMap<Id, Item>,
+    /// Its lights, by name.
+    #[serde(with = "limelight_document::nested")]
+    #[schemars(with = "BTreeMap<Id, Light>", extend("hidden" = true))]
+    pub lights: BTreeMap<Id, Light>,
+}
+
+impl Prefab {
+    pub fn file_of(id: &str) -> String {
+        format!("{}/{id}.json", Self::SECTION)
+    }
+}
+
+impl Record for Prefab {
+    const SECTION: &'static str = "prefabs";
+    const LAYOUT: Layout = Layout::Each;
+
+    fn check(&self) -> Result<(), String> {
+        if let Some((id, _)) = self.items.iter().find(|(_, item)| item.asset.is_empty()) {
+            return Err(format!("{id}: an item needs an `asset`, the path of a model or a prefab"));
+        }
+        match self.lights.iter().find(|(_, light)| !light.parent.is_empty()) {
+            Some((id, _)) => Err(format!("{id}: a prefab's light cannot have a parent")),
+            None => Ok(()),
+        }
+    }
+}
+
+/// A model or a prefab in a prefab.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct Item {
+    /// The path of its file in the project.
+    pub asset: String,
+    /// Of its origin, in metres.
+    pub position: [f64; 3],
+    /// About Z, then X, then Y.
+    pub rotation_deg: [f64; 3],
+    /// Along its own axes.
+    pub scale: [f64; 3],
+    /// A material to use in place of all its own.
+    pub material: String,
+    /// All that it holds has these too.
+    pub tags: Vec<String>,
+}
+
+impl Default for Item {
+    fn default() -> Self {
+        let (asset, material, tags) = Default::default();
+        Self { asset, position: [0.0; 3], rotation_deg: [0.0; 3], scale: [1.0; 3], material, tags }
+    }
+}
+
+impl Record for Item {
+    const SECTION: &'static str = "items";
+}

@@ -1,0 +1,46 @@
+//! The timeline as one glTF animation. Curves and repeating clips have no exact form there, so all
+//! is sampled at a fixed rate.
+
+use limelight_world::model::{Blend, Channel, Node, Track};
+
+const RATE: f64 = 60.0;
+/// A longer timeline is sampled more thinly.
+const MOST_FRAMES: f64 = 36_000.0;
+
+pub fn times_s(duration_s: f64) -> Vec<f32> {
+    let count = (duration_s * RATE).ceil().min(MOST_FRAMES);
+    (0..=count as usize).map(|frame| (frame as f64 / count * duration_s) as f32).collect()
+}
+
+/// What can be animated in a node, with its numbers.
+pub fn channels(node: &Node) -> Vec<(Channel, Vec<f32>)> {
+    let mut channels = vec![
+        (Channel::Translation, node.translation.to_array().to_vec()),
+        (Channel::Rotation, node.rotation.to_array().to_vec()),
+        (Channel::Scale, node.scale.to_array().to_vec()),
+    ];
+    channels.extend(node.fov_deg.map(|fov_deg| (Channel::Fov, vec![fov_deg])));
+    if let Some(light) = node.light {
+        let intensity = light.candela.max_element();
+        let color = if intensity > 0.0 { light.candela / intensity } else { glam::Vec3::ONE };
+        channels.extend([(Channel::Intensity, vec![intensity]), (Channel::Color, color.to_array().to_vec())]);
+    }
+    channels
+}
+
+/// A track through a value for each time, without the keys inside runs of equal values.
+pub fn track(node: usize, channel: Channel, blend: Blend, times_s: &[f32], mut frames: Vec<Vec<f32>>) -> Track {
+    if channel == Channel::Rotation {
+        // Of a quaternion's two signs, the one nearer the last turns the short way.
+        let mut last = glam::Vec4::W;
+        for frame in &mut frames {
+            let own = glam::Vec4::from_slice(frame).normalize_or(glam::Vec4::W);
+            last = if own.dot(last) < 0.0 { -own } else { own };
+            *frame = last.to_array().to_vec();
+        }
+    }
+    let is_needed = |&index: &usize| index == 0 || frames[index - 1] != frames[index] || frames.get(index + 1) != Some(&frames[index]);
+    let kept: Vec<usize> = (0..frames.len()).filter(is_needed).collect();
+    let values = kept.iter().flat_map(|&index| frames[index].iter().copied()).collect();
+    Track { node, channel, blend, times_s: kept.iter().map(|&index| times_s[index]).collect(), values }
+}

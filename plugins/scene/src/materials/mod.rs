@@ -1,0 +1,5 @@
+//! Materials: changes to those in models, and the artist's own.
+
+pub mod items;
+pub mod model;
+pub mod retouch;

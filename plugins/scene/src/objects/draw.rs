@@ -1,0 +1,87 @@
+//! What stands still is batched once for each tile. What moves is placed on every frame.
+
+use limelight_api::{Scene, Snapshot, World};
+use limelight_derive::{Keyed, Pass, TileMap, TileStage, differing};
+use limelight_document::Document;
+use limelight_world::library::{Playback, Shape};
+use limelight_world::{Batch, Light};
+
+use super::hierarchy::Hierarchy;
+use super::instance::Instance;
+use super::prop::Prop;
+use super::zones::{Placement, Zones};
+use crate::materials::retouch;
+
+#[derive(Default, serde::Serialize)]
+struct Contents {
+    batches: Vec<Batch>,
+    lights: Vec<Light>,
+    moving: Vec<Placement>,
+}
+
+/// The channel of what the zones add to a picture. Without it, no object of this plugin is drawn.
+pub struct Drawn(TileMap<Contents>);
+
+const STAGE: TileStage<TileMap<Vec<Placement>>, Keyed<Vec<Placement>>, Contents> = TileStage {
+    name: "Drawing instances",
+    version: 1,
+    tiles: |zones| zones.keys().copied().collect(),
+    gather: |zones, tile| zones[&tile].clone(),
+    compute: |placements| {
+        let (moving, still): (Vec<_>, Vec<_>) = placements.iter().filter(|placement| !placement.hidden).cloned().partition(|placement| placement.moves);
+        let (mut shapes, mut lights) = (Vec::new(), Vec::new());
+        still.iter().for_each(|placement| add(placement, None, &mut shapes, &mut lights));
+        Contents { batches: Shape::batches(shapes), lights, moving }
+    },
+    touched: |old, new| Some(differing(old, new)),
+};
+
+pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
+    let Some(Zones(zones)) = world.channels.get() else { return };
+    let drawn = Drawn(pass.run_tiles(&STAGE, zones));
+    world.channels.publish(drawn);
+}
+
+fn add(placement: &Placement, playback: Option<Playback>, shapes: &mut Vec<Shape>, lights: &mut Vec<Light>) {
+    let (own_shapes, own_lights) = placement.asset.contents(playback);
+    shapes.extend(own_shapes.into_iter().map(|shape| Shape {
+        material: shape.material.as_ref().map(|own| placement.material.as_ref().unwrap_or(own).clone()),
+        ..shape.placed(placement.world_from_asset)
+    }));
+    lights.extend(own_lights.into_iter().map(|light| light.placed(placement.world_from_asset)));
+}
+
+pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
+    if let Some((Drawn(tiles), tree)) = snapshot.channel().zip(Hierarchy::of(snapshot)) {
+        let mut shapes = Vec::new();
+        for tile in tiles.values() {
+            scene.batches.extend_from_slice(&tile.batches);
+            scene.lights.extend_from_slice(&tile.lights);
+            for placement in &tile.moving {
+                let playback = tree.document.record::<Instance>(&placement.id).map(|own| own.playback(snapshot.time_s));
+                let now = Placement { world_from_asset: tree.frame(&placement.id), ..placement.clone() };
+                add(&now, playback, &mut shapes, &mut scene.lights);
+            }
+        }
+        for (_, prop) in tree.document.records::<Prop>().filter(|(_, prop)| !prop.hidden && !tree.hides(&prop.parent)) {
+            shapes.push(prop.drawn(tree.library).placed(tree.frame(&prop.parent)));
+        }
+        for (_, light) in tree.document.records::<super::light::Light>().filter(|(_, light)| !light.hidden && !tree.hides(&light.parent)) {
+            let frame = tree.frame(&light.parent);
+            let (own, placed) = (light.light(), light.light().placed(frame));
+            scene.lights.push(placed);
+            shapes.extend(light.bulb().map(|bulb| bulb.placed(glam::Affine3A::from_translation(placed.position - own.position))));
+        }
+        scene.batches.extend(Shape::batches(shapes));
+    }
+    let changed = retouch::changed(snapshot);
+    for material in scene.batches.iter_mut().filter_map(|batch| batch.material.as_mut()) {
+        if let Some(own) = changed.get(&material.key()) {
+            *material = own.clone();
+        }
+    }
+    // Otherwise the picture would be drawn again for a change of time that nothing sees.
+    if changed.values().any(|material| material.shader.is_some()) {
+        scene.time_s = snapshot.time_s as f32;
+    }
+}

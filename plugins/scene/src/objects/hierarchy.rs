@@ -1,0 +1,106 @@
+//! Where things are, given what they are attached to.
+
+use glam::Affine3A;
+use limelight_api::Snapshot;
+use limelight_api::references::{PARENT, Reference};
+use limelight_derive::Keyed;
+use limelight_document::Document;
+use limelight_world::library::{Asset, Library};
+use limelight_world::model::Node;
+
+use super::camera::Camera;
+use super::instance::Instance;
+use super::light::Light;
+use super::prop::Prop;
+
+/// A chain of parents is cut here, which also ends a cycle.
+pub const DEEPEST: usize = 64;
+
+pub const REFERENCE: Reference = Reference {
+    kind: PARENT,
+    options,
+    name_of: |path| path.strip_prefix("instances/").map(String::from),
+};
+
+/// The instance that a parent field names, and then its parents. Each comes with the whole text
+/// that named it.
+pub fn lineage<'a>(document: &'a Document, parent: &'a str) -> impl Iterator<Item = (&'a str, &'a Instance)> {
+    let find = |name: &'a str| Some((name, document.record::<Instance>(name.split('/').next()?)?));
+    std::iter::successors(find(parent), move |(_, instance)| find(&instance.parent)).take(DEEPEST)
+}
+
+pub fn parent_of<'a>(document: &'a Document, path: &str) -> Option<&'a str> {
+    Some(match path.split_once('/')? {
+        ("instances", id) => &document.record::<Instance>(id)?.parent,
+        ("props", id) => &document.record::<Prop>(id)?.parent,
+        ("lights", id) => &document.record::<Light>(id)?.parent,
+        ("cameras", id) => &document.record::<Camera>(id)?.parent,
+        _ => return None,
+    })
+}
+
+#[derive(Clone, Copy)]
+pub struct Hierarchy<'a> {
+    pub document: &'a Document,
+    pub library: &'a Library,
+    /// With none, models are at rest.
+    pub time_s: Option<f64>,
+}
+
+impl<'a> Hierarchy<'a> {
+    pub fn of(snapshot: Snapshot<'a>) -> Option<Self> {
+        Some(Self { time_s: Some(snapshot.time_s), ..Self::at_rest(snapshot)? })
+    }
+
+    pub fn at_rest(snapshot: Snapshot<'a>) -> Option<Self> {
+        Some(Self { document: snapshot.document, library: snapshot.channel::<Keyed<Library>>()?, time_s: None })
+    }
+
+    pub fn asset(self, instance: &Instance) -> Option<&'a Keyed<Asset>> {
+        self.library.find(&instance.asset)
+    }
+
+    /// The node that a parent field names, and the matrix from it to its instance.
+    pub fn node(self, parent: &str) -> Option<(Node, Affine3A)> {
+        let (id, name) = parent.split_once('/')?;
+        let instance = self.document.record::<Instance>(id)?;
+        self.asset(instance)?.pieces.iter().find_map(|piece| {
+            let model = &piece.model.parsed;
+            let index = model.nodes.iter().position(|node| node.name == name)?;
+            let mut pose = self.time_s.map_or_else(|| model.pose(&[], 0.0), |time_s| instance.playback(time_s).pose(model));
+            Some((pose.nodes.swap_remove(index), piece.asset_from_model * pose.model_from_node[index]))
+        })
+    }
+
+    /// From what a parent field names to the world.
+    pub fn frame(self, parent: &str) -> Affine3A {
+        lineage(self.document, parent).fold(Affine3A::IDENTITY, |inner, (name, instance)| {
+            instance.parent_from_own() * self.node(name).map_or(inner, |(_, matrix)| matrix * inner)
+        })
+    }
+
+    /// Whether the instance that a parent field names is hidden, or any of its own parents is.
+    pub fn hides(self, parent: &str) -> bool {
+        lineage(self.document, parent).any(|(_, instance)| instance.hidden)
+    }
+}
+
+pub fn world_from_parent(snapshot: Snapshot, path: &str) -> Option<Affine3A> {
+    Some(Hierarchy::of(snapshot)?.frame(parent_of(snapshot.document, path)?))
+}
+
+/// Every instance that is not its own descendant, and the nodes of the one that it is attached to.
+fn options(snapshot: Snapshot, path: &str) -> Vec<String> {
+    let (document, own) = (snapshot.document, path.strip_prefix("instances/"));
+    let current = parent_of(document, path).and_then(|parent| parent.split('/').next());
+    let mut options = Vec::new();
+    for (id, instance) in document.records::<Instance>() {
+        if lineage(document, id).all(|(name, _)| name.split('/').next() != own) {
+            options.push(id.to_string());
+        }
+        let asset = Hierarchy::of(snapshot).filter(|_| current == Some(id)).and_then(|tree| tree.asset(instance));
+        let nodes = asset.into_iter().flat_map(|asset| &asset.pieces).flat_map(|piece| &piece.model.parsed.nodes);
+        options.extend(nodes.map(|node| format!("{id}/{}", node.name)));
+    }
+    options
+}
