@@ -6,8 +6,11 @@
 pub mod crs;
 mod geojson;
 pub mod image;
+pub mod lut;
 mod map_file;
 mod osm;
+pub mod picture;
+pub mod texture;
 
 pub use geojson::GeoJsonWriter;
 pub use map_file::MapFile;
@@ -38,5 +41,7 @@ impl From<serde_json::Error> for FormatError {
     }
 }
 
+#[cfg(test)]
+mod mutation;
 #[cfg(test)]
 mod tests;
