@@ -5,6 +5,7 @@
 
 pub mod crs;
 mod geojson;
+pub mod glb;
 pub mod image;
 pub mod lut;
 mod map_file;
