@@ -39,9 +39,6 @@ pub fn read(bytes: &[u8]) -> Result<Lut, FormatError> {
     if text.trim().is_empty() {
         return Err(FormatError::new("the file is empty"));
     }
-    if text.trim_end_matches('\0').contains('\0') {
-        return Err(FormatError::new("the file is not text, so it is not a .cube LUT"));
-    }
     let mut file = CubeFile::default();
     let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
     for (line, text) in (1..).zip(lines) {
@@ -63,6 +60,9 @@ impl CubeFile {
         let text = text.trim_start_matches(|letter| letter != ',' && is_padding(letter));
         if text.is_empty() {
             return Ok(());
+        }
+        if text.contains(|letter: char| letter.is_ascii_control() && !letter.is_whitespace()) {
+            return Err("the line has a control character, but a .cube file is plain text".into());
         }
         if !text.starts_with(char::is_alphabetic) {
             return self.read_entry(text, line);

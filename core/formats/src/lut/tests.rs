@@ -76,6 +76,7 @@ fn errors_give_the_line_and_the_cause() {
             Some(3),
             "disagree",
         ),
+        ("LUT_1D_SIZE 2\n0 0\0 0", Some(2), "plain text"),
         ("LUT_IN_VIDEO_RANGE", Some(1), "full range"),
         ("LUT_SIZE 2", Some(1), "\"LUT_SIZE\" is not a .cube keyword"),
     ] {
