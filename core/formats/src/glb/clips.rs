@@ -62,7 +62,10 @@ pub fn use_pointers(animations: &[Value]) -> bool {
 /// What the track moves in the file, and the numbers in a value of each.
 fn aims(track: &Track, targets: &Targets) -> Vec<(Value, usize)> {
     let path = |node: usize, path: &str| json!({ "node": node, "path": path });
-    let pointer = |to: String| json!({ "path": "pointer", "extensions": { POINTER_EXTENSION: { "pointer": to } } });
+    let pointer = |to: String| {
+        let extensions = json!({ POINTER_EXTENSION: { "pointer": to } });
+        json!({ "path": "pointer", "extensions": extensions })
+    };
     let light = |field: &str, width| {
         let to = |light| format!("/extensions/{}/lights/{light}/{field}", lights::EXTENSION);
         Vec::from_iter(targets.light.map(|light| (pointer(to(light)), width)))

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use super::append;
 use super::buffer::Buffer;
 use crate::FormatError;
-use crate::texture::{self, Kind};
+use crate::texture::{self, Kind, jpeg_markers};
 
 /// What to make from the model's images.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -85,10 +85,11 @@ impl<'a> Images<'a> {
     }
 }
 
+/// None for a file that glTF cannot hold as it is.
 fn mime_type(bytes: &[u8]) -> Option<&'static str> {
     match Kind::by_magic(bytes)? {
         Kind::Png => Some("image/png"),
-        Kind::Jpeg => Some("image/jpeg"),
+        Kind::Jpeg if !jpeg_markers::is_cmyk(bytes) => Some("image/jpeg"),
         _ => None,
     }
 }

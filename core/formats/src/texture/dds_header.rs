@@ -86,10 +86,13 @@ fn by_masks(flags: u32, bits: u32, masks: [u32; 4]) -> Result<Encoding, FormatEr
     }
     let [red, green, blue, alpha] = masks;
     let kept_alpha = if flags & HAS_ALPHA == 0 { 0 } else { alpha };
+    // Pillow's grey files have masks that lie outside the texel.
+    let within = |mask: u32, usual| if u64::from(mask) >> bits == 0 { mask } else { usual };
     let masks = if flags & (IS_RGB | IS_LUMINANCE) == 0 {
         [alpha, alpha, alpha, 0]
     } else if flags & IS_LUMINANCE != 0 || green | blue == 0 {
-        [red, red, red, kept_alpha]
+        let grey = within(red, 0xFF);
+        [grey, grey, grey, within(kept_alpha, 0xFF00)]
     } else {
         [red, green, blue, kept_alpha]
     };

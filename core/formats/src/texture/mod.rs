@@ -2,6 +2,7 @@
 
 mod dds;
 mod dds_header;
+pub(crate) mod jpeg_markers;
 mod openexr;
 mod raster;
 

@@ -3,7 +3,8 @@
 use std::io::Cursor;
 
 use exr::block::UncompressedBlock;
-use exr::block::reader::ChunksReader;
+use exr::block::chunk::{Chunk, CompressedBlock};
+use exr::compression::Compression;
 use exr::error::Error;
 use exr::meta::attribute::SampleType;
 use exr::meta::header::Header;
@@ -31,16 +32,18 @@ pub fn read(bytes: &[u8]) -> Result<Texture, FormatError> {
     let shown = header.shared_attributes.display_window.size;
     let size = checked_size(sides(shown), size_of::<[f32; 4]>())?;
 
+    let meta = reader.meta_data().clone();
     let chunks = reader
         .filter_chunks(false, |_, _, block| block.layer == part && block.level == Vec2(0, 0))
         .map_err(explain)?;
     let alpha = if sources[3].is_some() { 0.0 } else { 1.0 };
     let mut texels = vec![[0.0, 0.0, 0.0, alpha]; shown.area()];
-    for block in chunks.sequential_decompressor(false) {
-        let block = block.map_err(explain)?;
-        if block.index.layer != part {
-            return Err(Kind::Exr.damaged("a block is in the wrong part"));
+    for chunk in chunks {
+        let chunk = chunk.map_err(explain)?;
+        if chunk.layer_index != part || overstates_its_size(&chunk, &header).map_err(explain)? {
+            return Err(Kind::Exr.damaged("a block does not match the header"));
         }
+        let block = UncompressedBlock::decompress_chunk(chunk, &meta, false).map_err(explain)?;
         place(&block, &header, sources, &mut texels);
     }
     texels.iter_mut().for_each(|texel| *texel = straightened(*texel));
@@ -49,6 +52,27 @@ pub fn read(bytes: &[u8]) -> Result<Texture, FormatError> {
 
 fn sides(Vec2(width, height): Vec2<usize>) -> [usize; 2] {
     [width, height]
+}
+
+/// A DWA block starts with counts, and the decoder would allocate whatever they say.
+fn overstates_its_size(chunk: &Chunk, header: &Header) -> Result<bool, Error> {
+    let data = match (&chunk.compressed_block, header.compression) {
+        (CompressedBlock::ScanLine(block), Compression::DWAA(_) | Compression::DWAB(_)) => {
+            &block.compressed_pixels_le
+        }
+        (CompressedBlock::Tile(block), Compression::DWAA(_) | Compression::DWAB(_)) => {
+            &block.compressed_pixels_le
+        }
+        _ => return Ok(false),
+    };
+    let tile = header.get_block_data_indices(&chunk.compressed_block)?;
+    let size = header.get_absolute_block_pixel_coordinates(tile)?.size;
+    let is_raw = data.len() == size.area() * header.channels.bytes_per_pixel;
+    // DWA pads to squares of eight, and its run lengths can at worst double the data.
+    let padded: usize = sides(size).map(|side| side.next_multiple_of(8)).iter().product();
+    let most = 2 * (padded * header.channels.bytes_per_pixel) as u64;
+    let mut counts = data.as_chunks().0.iter().take(10).map(|&count| u64::from_le_bytes(count));
+    Ok(!is_raw && counts.any(|count| count > most))
 }
 
 /// Prefers the unnamed layer, then a renderer's finished picture, then any colour, then grey.

@@ -6,7 +6,7 @@ use image::codecs::{hdr::HdrDecoder, jpeg::JpegDecoder, png::PngDecoder, tga::Tg
 use image::{ColorType, DynamicImage, ImageDecoder, ImageError, ImageResult, Limits};
 use limelight_world::{Texels, Texture};
 
-use super::{Kind, checked_size};
+use super::{Kind, checked_size, jpeg_markers};
 use crate::{CUT_OFF, FormatError};
 
 pub fn png(bytes: &[u8]) -> Result<Texture, FormatError> {
@@ -16,7 +16,7 @@ pub fn png(bytes: &[u8]) -> Result<Texture, FormatError> {
 
 pub fn jpeg(bytes: &[u8]) -> Result<Texture, FormatError> {
     // The decoder would fill in the missing rows and report nothing.
-    if jpeg_is_cut_off(bytes) {
+    if jpeg_markers::is_cut_off(bytes) {
         return Err(FormatError::new(CUT_OFF));
     }
     decode(Kind::Jpeg, JpegDecoder::new(Cursor::new(bytes)))
@@ -24,7 +24,7 @@ pub fn jpeg(bytes: &[u8]) -> Result<Texture, FormatError> {
 
 pub fn tga(bytes: &[u8]) -> Result<Texture, FormatError> {
     let mut texture = decode(Kind::Tga, TgaDecoder::new(bytes))?;
-    // With no alpha bits declared, some programs still put alpha in the fourth byte, and others zero.
+    // With no alpha bits declared, the fourth byte is alpha from some programs and zero from others.
     if let Texels::Bytes(texels) = &mut texture.texels
         && bytes.get(17).is_some_and(|descriptor| descriptor & 0xF == 0)
         && texels.iter().all(|texel| texel[3] == 0)
@@ -43,20 +43,6 @@ pub fn hdr(bytes: &[u8]) -> Result<Texture, FormatError> {
 pub fn has_tga_header(bytes: &[u8]) -> bool {
     matches!(bytes.get(1..3), Some([1, 1 | 9] | [0 | 1, 2 | 3 | 10 | 11]))
         && matches!(bytes.get(16), Some(8 | 15 | 16 | 24 | 32))
-}
-
-/// Steps over the segments before the first scan, as a thumbnail in one has its own end marker.
-fn jpeg_is_cut_off(mut rest: &[u8]) -> bool {
-    loop {
-        rest = match *rest {
-            [] => return true,
-            [0xFF, 0xDA, ..] => return !rest.windows(2).any(|pair| pair == [0xFF, 0xD9]),
-            [0xFF, 0xC0..=0xCF | 0xDB..=0xFE, high, low, ..] => {
-                rest.get(2 + usize::from(u16::from_be_bytes([high, low]))..).unwrap_or_default()
-            }
-            _ => &rest[1..],
-        }
-    }
 }
 
 fn decode(kind: Kind, decoder: ImageResult<impl ImageDecoder>) -> Result<Texture, FormatError> {

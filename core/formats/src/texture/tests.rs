@@ -167,6 +167,7 @@ fn dds_formats_give_their_first_texel() {
         (dx10(28, &[1, 2, 3, 4]), [1, 2, 3, 4]),
         (dx10(87, &[1, 2, 3, 4]), [3, 2, 1, 4]),
         (dds([1, 1], [0x40, 0, 16, 0xF800, 0x7E0, 0x1F, 0], &[0, 0xF8]), RED),
+        (dds([1, 1], [0x2_0000, 0, 8, 0xFF << 24, 0, 0, 0], &[7]), [7, 7, 7, 255]),
         (dds([1, 1], [0x2_0001, 0, 16, 0xFF, 0, 0, 0xFF00], &[7, 9]), [7, 7, 7, 9]),
     ] {
         assert_eq!(bytes_of(&file), [expected]);
@@ -193,6 +194,21 @@ fn an_exr_may_be_grey_layered_or_cropped() {
     assert_eq!(floats_of(&layers)[0], [0.0, 2.0, 0.0, 1.0]);
     let cropped = exr_through(IntegerBounds::new((1, -1), (1, 2)), &[("Y", [3.0, 4.0])]);
     assert_eq!(floats_of(&cropped), [[0.0, 0.0, 0.0, 1.0], [4.0, 4.0, 4.0, 1.0]]);
+}
+
+#[test]
+fn a_dwa_block_cannot_ask_for_more_memory_than_its_texels_need() {
+    let channel = AnyChannel::new("Y", FlatSamples::F32(vec![1.0; 256]));
+    let mut image = Image::from_channels((16, 16), AnyChannels::sort(vec![channel].into()));
+    image.layer_data.encoding.compression = exr::compression::Compression::DWAA(None);
+    let mut file = Vec::new();
+    image.write().to_buffered(Cursor::new(&mut file)).unwrap();
+    assert!((floats_of(&file)[255][0] - 1.0).abs() < 0.01);
+    // The count of its four squares, which the method of compression follows.
+    let count =
+        file.windows(9).rposition(|bytes| bytes[..8] == 4_u64.to_le_bytes() && bytes[8] < 2);
+    file[count.unwrap() + 6] = 1;
+    assert!(read("", &file).unwrap_err().cause.contains("does not match the header"));
 }
 
 #[test]
@@ -242,4 +258,21 @@ fn a_damaged_file_gives_an_error_or_a_whole_texture() {
             assert_eq!(count as u32, size[0] * size[1]);
         }
     }
+}
+
+#[test]
+#[ignore = "needs the folder named by LIMELIGHT_CORPUS"]
+fn files_from_other_programs_read() {
+    let mut paths = vec![std::path::PathBuf::from(std::env::var_os("LIMELIGHT_CORPUS").unwrap())];
+    let mut count = 0;
+    while let Some(path) = paths.pop() {
+        let name = path.to_string_lossy();
+        if path.is_dir() {
+            paths.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
+        } else if is_texture_name(&name) {
+            assert_eq!(read(&name, &std::fs::read(&path).unwrap()).err(), None, "{name}");
+            count += 1;
+        }
+    }
+    assert!(count > 0);
 }

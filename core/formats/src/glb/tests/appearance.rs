@@ -49,8 +49,11 @@ fn blinn_phong_and_bright_emission_are_converted() {
     let material = Material { color: vec3(2.0, 0.5, -1.0), emissive, cutoff: 0.25, ..phong };
     let expected = json!({
         "name": "Paint",
-        "pbrMetallicRoughness":
-            { "baseColorFactor": [1.0, 0.5, 0.0, 1.0], "metallicFactor": 0.0, "roughnessFactor": 0.5 },
+        "pbrMetallicRoughness": {
+            "baseColorFactor": [1.0, 0.5, 0.0, 1.0],
+            "metallicFactor": 0.0,
+            "roughnessFactor": 0.5,
+        },
         "emissiveFactor": [1.0, 0.25, 0.0],
         "alphaMode": "MASK",
         "alphaCutoff": 0.25,

@@ -22,7 +22,7 @@ fn nodes_keep_their_places_and_share_their_meshes() {
     let glb = Glb::of(&model(nodes, vec![part(triangle()), part(triangle())]));
     let expected = json!([
         { "name": "Root", "children": [1], "mesh": 0 },
-        { "name": "Child", "translation": [1.0, 0.0, 0.0], "rotation": [0.0, 1.0, 0.0, 0.0], "mesh": 0 },
+        { "name": "Child", "translation": Vec3::X, "rotation": [0.0, 1.0, 0.0, 0.0], "mesh": 0 },
         { "name": "Both", "mesh": 1 },
     ]);
     assert_eq!((&glb.json["nodes"], &glb.json["scenes"][0]["nodes"]), (&expected, &json!([0, 2])));
