@@ -2,18 +2,13 @@ use std::collections::HashMap;
 
 use glam::{Quat, Vec3};
 use limelight_world::model::{Image, Model, Node};
-use limelight_world::{Beam, Light, Material, Slot};
+use limelight_world::{Material, Slot};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::limits::{self, Budget};
 use crate::notes::Notes;
 use crate::surface::Surface;
 use crate::{Result, error};
-
-/// What an intensity of 1 means in a format with no unit: enough to light a room at night.
-const UNIT_CANDELA: f32 = 100.0;
-/// The same for a directional light: what that lamp gives a metre away.
-const UNIT_LUX: f32 = 100.0;
 
 /// The model that a reader is building.
 pub struct Draft {
@@ -115,10 +110,4 @@ impl Draft {
         };
         self.notes.count(is_blended.into(), sentence);
     }
-}
-
-/// For a format whose lights have a colour and an intensity, but no unit.
-pub fn unitless_light(beam: Beam, color: Vec3) -> Light {
-    let unit = if beam == Beam::Directional { UNIT_LUX } else { UNIT_CANDELA };
-    Light { beam, ..Light::point(Vec3::ZERO, color.max(Vec3::ZERO) * unit) }
 }

@@ -1,4 +1,4 @@
-use crate::{gltf, text};
+use crate::{gltf, obj, text};
 
 /// Enough to get past the comments at the top of a text file.
 const SNIFFED_BYTES: usize = 16 * 1024;
@@ -38,7 +38,7 @@ impl Format {
         } else if start.starts_with('<') && start.contains("<COLLADA") {
             Some(Self::Collada)
         } else {
-            None
+            obj::is_start(start).then_some(Self::Obj)
         }
     }
 

@@ -3,13 +3,18 @@
 //! It touches no disk and decodes no image. Errors give the place and the cause, and the caller
 //! adds the file's name.
 
+mod alembic;
 mod cache;
+mod classic;
+mod collada;
 mod draft;
+mod fbx;
 mod finish;
 mod format;
 mod gltf;
 mod limits;
 mod notes;
+mod obj;
 mod placement;
 mod surface;
 mod text;
@@ -46,6 +51,7 @@ fn error(cause: impl Into<String>) -> ModelError {
 pub fn companions(file_name: &str, bytes: &[u8]) -> Vec<String> {
     let mut names = match Format::of_content(bytes).or(Format::of_name(file_name)) {
         Some(Format::Gltf) => gltf::companions(bytes),
+        Some(Format::Obj) => obj::companions(bytes),
         _ => Vec::new(),
     };
     let mut seen = std::collections::HashSet::new();
@@ -65,7 +71,11 @@ pub fn read(
     let mut draft = Draft::new(bytes.len());
     match Format::of_content(bytes).or(Format::of_name(file_name)) {
         Some(Format::Gltf) => gltf::read(bytes, companion, &mut draft),
-        _ => Err(error("this is not a glTF, COLLADA, OBJ, FBX or Alembic file")),
+        Some(Format::Collada) => collada::read(bytes, &mut draft),
+        Some(Format::Obj) => obj::read(bytes, companion, &mut draft),
+        Some(Format::Fbx) => fbx::read(bytes, &mut draft),
+        Some(Format::Alembic) => alembic::read(bytes, &mut draft),
+        None => Err(error("this is not a glTF, COLLADA, OBJ, FBX or Alembic file")),
     }?;
     finish::finish(draft)
 }

@@ -10,6 +10,7 @@ pub const PLACED_TRIANGLES: usize = 2_000_000_000;
 pub const PLACED_PARTS: usize = 1_000_000;
 pub const NODES: usize = 250_000;
 pub const DEPTH: usize = 256;
+pub const NAME_BYTES: usize = 4096;
 /// Clipping ears takes quadratic time at worst.
 pub const POLYGON_CORNERS: usize = 20_000;
 /// Beyond this, products of coordinates overflow.

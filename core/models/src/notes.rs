@@ -49,14 +49,19 @@ impl Notes {
 
 // The kinds that several formats have.
 pub const AMBIENT_LIGHT: &str = "ambient [light is|lights are] not read.";
+pub const AREA_LIGHT: &str =
+    "area [light is read as a simple light|lights are read as simple lights] with no size.";
 pub const CURVE: &str = "[curve is|curves are] not read.";
 pub const EXTRA_COLORS: &str =
     "extra [set of vertex colours is|sets of vertex colours are] not read.";
 pub const EXTRA_UVS: &str = "extra [UV set is|UV sets are] not read.";
 pub const HEIGHT_MAP: &str = "bump or displacement [map is|maps are] not read; use a normal map.";
+pub const HIDDEN: &str = "hidden [object is|objects are] not drawn.";
 pub const LINE: &str = "[line is|lines are] not read.";
 pub const NURBS: &str = "NURBS [surface is|surfaces are] not read.";
 pub const ORTHOGRAPHIC: &str = "orthographic [camera is|cameras are] not read.";
+pub const OTHER_MAP: &str = "[map of another kind is|maps of other kinds are] not read.";
+pub const OTHER_SCENE: &str = "other [scene is|scenes are] not read.";
 pub const POINT: &str = "[point is|points are] not read.";
 pub const SEPARATE_FINISH: &str = "separate roughness, gloss or metal [map is|maps are] not read.";
 pub const SHARED_TILING: &str =
@@ -64,4 +69,6 @@ pub const SHARED_TILING: &str =
 pub const SHEAR: &str = "[node has|nodes have] a shear, which is left out.";
 pub const SUBDIVISION: &str =
     "subdivision [surface is drawn as its cage|surfaces are drawn as their cages].";
+pub const UNDEFINED_MATERIAL: &str =
+    "[material is|materials are] used but not defined, and drawn grey.";
 pub const UNPLACED: &str = "[mesh is|meshes are] not in the scene, and not read.";

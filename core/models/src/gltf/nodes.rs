@@ -38,7 +38,7 @@ impl Reader<'_> {
             self.draft.model.nodes[placed].skin = Some(skins[&skin]);
         }
         let notes = &self.draft.notes;
-        notes.count(root.scenes.len().saturating_sub(1), "other [scene is|scenes are] not read.");
+        notes.count(root.scenes.len().saturating_sub(1), notes::OTHER_SCENE);
         notes.count(root.meshes.len() - self.meshes.len(), notes::UNPLACED);
         Ok(())
     }
