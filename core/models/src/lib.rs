@@ -79,3 +79,6 @@ pub fn read(
     }?;
     finish::finish(draft)
 }
+
+#[cfg(test)]
+mod tests;

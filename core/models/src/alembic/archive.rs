@@ -11,6 +11,8 @@ const HASH_BYTES: usize = 16;
 
 pub struct Archive<'a> {
     pub top: Object<'a>,
+    /// The program that wrote it.
+    pub application: &'a str,
     /// What headers refer to by index.
     metadata: Vec<Metadata<'a>>,
 }
@@ -51,7 +53,8 @@ impl<'a> Archive<'a> {
             metadata.push(Metadata(text(&mut rest, 1)?));
         }
         let top = Object { name: "", metadata: Metadata::default(), entry: root.child(2)? };
-        Ok(Self { top, metadata })
+        let own = Metadata(valid_start(root.child(3)?.bytes()?));
+        Ok(Self { top, application: own.get("_ai_Application").unwrap_or_default(), metadata })
     }
 
     pub fn children(&self, object: Object<'a>, budget: &Budget) -> Result<Vec<Object<'a>>> {
@@ -145,8 +148,11 @@ fn headers<'a>(group: Entry<'a>, budget: &Budget) -> Result<&'a [u8]> {
 /// After its length, which takes `size` bytes.
 fn text<'a>(rest: &mut &'a [u8], size: usize) -> Result<&'a str> {
     let length = number(rest, size)?;
-    let bytes = take(rest, length)?;
-    Ok(bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()))
+    take(rest, length).map(valid_start)
+}
+
+fn valid_start(bytes: &[u8]) -> &str {
+    bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid())
 }
 
 impl<'a> Metadata<'a> {
@@ -186,7 +192,10 @@ impl Property<'_> {
             10 => all(bytes, f32::from_le_bytes),
             11 => all(bytes, f64::from_le_bytes),
             _ => {
-                return Err(error(format!("the property \"{}\" has an unexpected type", self.name)));
+                return Err(error(format!(
+                    "the property \"{}\" has an unexpected type",
+                    self.name
+                )));
             }
         })
     }

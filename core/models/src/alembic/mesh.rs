@@ -60,11 +60,14 @@ impl<'a> Reader<'a> {
                 Corner { position, normal, uv: index(&uvs), color: index(&colors) }
             }));
         }
+        // Blender writes colours as they look on screen, and other programs write linear ones.
+        let is_srgb = self.archive.application.starts_with("Blender");
+        let linear = |color: Vec4| if is_srgb { surface::linear_of_srgb(color) } else { color };
         self.draft.add_surface(&Surface {
             positions: &positions.rows(Vec3::from),
             normals: &normals.rows(Vec3::from),
             uvs: &uvs.rows::<2, Vec2>(|[u, v]| surface::flipped(u, v)),
-            colors: &colors.rows(Vec4::from),
+            colors: &colors.rows(|color: [f32; 4]| linear(color.into())),
             corners,
             faces,
             ..Surface::default()
