@@ -42,7 +42,7 @@ impl Frame {
         let slope = (camera.fov_deg.to_radians() / 2.0).tan();
         let (tile_size_m, [tiles_min, tiles_max]) = scene.tile_grid.unwrap_or_default();
         let blur_px = camera.blur_at_infinity() * height;
-        let blur_samples = if quality == Quality::Full { 96.0 } else { 16.0 };
+        let blur_samples = if quality > Quality::Draft { 96.0 } else { 16.0 };
         Self {
             clip_from_relative: camera.clip_from_relative(aspect),
             shadow_from_world: shadow.map_or(Mat4::IDENTITY, |shadow| shadow.clip_from_world),

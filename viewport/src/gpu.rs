@@ -1,29 +1,48 @@
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
 use glam::UVec2;
 use wgpu::util::DeviceExt;
 
-use crate::{Quality, Renderer, Scene};
+use crate::MAX_SIDE;
 
-/// One picture is at most this wide or high, and has at most `MAX_PIXELS`.
-const MAX_SIDE: u32 = 8192;
-const MAX_PIXELS: u32 = 4096 * 4096;
-
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum GpuError {
     #[error(
         "no graphics adapter can be used ({0}); install a Vulkan driver, such as the software one in \
          the package mesa-vulkan-drivers"
     )]
     NoAdapter(String),
-    #[error("a picture is from 1 to {MAX_SIDE} pixels a side, and at most 4096 x 4096 in area")]
+    #[error("a picture is from 1 to {MAX_SIDE} pixels a side")]
     Size,
     #[error("the graphics adapter failed: {0}")]
     Failed(String),
+    #[error("the picture was cancelled")]
+    Cancelled,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Debug, PartialEq)]
+pub enum GpuFailure {
+    /// Nothing more can be drawn with this device.
+    Lost(String),
+    Error(String),
+}
+
+#[derive(Debug, Default)]
+struct Failures {
+    loss: Option<String>,
+    /// The first since the last was handed over, since later ones tend to follow from it.
+    error: Option<String>,
+}
+
+fn lock(failures: &Mutex<Failures>) -> MutexGuard<'_, Failures> {
+    failures.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[derive(Clone, Debug)]
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    failures: Arc<Mutex<Failures>>,
 }
 
 /// All that the adapter offers, since the defaults for GL leave out storage buffers.
@@ -32,6 +51,20 @@ pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'sta
 }
 
 impl Gpu {
+    /// Takes over the device's errors, which would otherwise panic. See [`Self::failure`].
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue) -> Self {
+        let failures = Arc::<Mutex<Failures>>::default();
+        let (losses, errors) = (failures.clone(), failures.clone());
+        device.set_device_lost_callback(move |reason, message| {
+            lock(&losses).loss =
+                Some(if message.is_empty() { format!("{reason:?}") } else { message });
+        });
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            lock(&errors).error.get_or_insert_with(|| error.to_string());
+        }));
+        Self { device, queue, failures }
+    }
+
     /// Needs no display.
     pub fn headless() -> Result<Self, GpuError> {
         let instance =
@@ -44,44 +77,22 @@ impl Gpu {
             .map_err(|e| GpuError::NoAdapter(e.to_string()))?;
         let device = pollster::block_on(adapter.request_device(&device_descriptor(&adapter)));
         let (device, queue) = device.map_err(|error| GpuError::NoAdapter(error.to_string()))?;
-        Ok(Self { device, queue })
+        Ok(Self::new(device, queue))
     }
 
-    /// The scene at full quality, as sRGB bytes, three a pixel, from the top row down.
-    pub fn capture(&self, scene: &Scene, size: UVec2) -> Result<Vec<u8>, GpuError> {
-        if size.min_element() == 0
-            || size.max_element() > MAX_SIDE
-            || size.element_product() > MAX_PIXELS
-        {
-            return Err(GpuError::Size);
-        }
-        let failed = |error: &dyn std::fmt::Display| GpuError::Failed(error.to_string());
-        let scopes = [wgpu::ErrorFilter::Validation, wgpu::ErrorFilter::OutOfMemory]
-            .map(|f| self.device.push_error_scope(f));
-        let picture = Renderer::new(self.clone()).render(scene, size, Quality::Full);
-        let row_bytes = (size.x * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-        let buffer = self.empty_buffer((row_bytes * size.y).into(), wgpu::BufferUsages::MAP_READ);
-        let layout =
-            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
-        let mut encoder = self.device.create_command_encoder(&Default::default());
-        let texture = picture.texture();
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-            texture.size(),
-        );
-        self.queue.submit([encoder.finish()]);
-        let errors: Vec<_> =
-            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
-        if let Some(error) = errors.first() {
-            return Err(failed(error));
-        }
-        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(&error))?;
-        let rows = buffer.get_mapped_range(..).map_err(|error| failed(&error))?;
-        let pixels =
-            rows.chunks(row_bytes as usize).flat_map(|row| row.chunks(4).take(size.x as usize));
-        Ok(pixels.flat_map(|pixel| &pixel[..3]).copied().collect())
+    /// A loss stays, and any other error is handed over once.
+    pub fn failure(&self) -> Option<GpuFailure> {
+        self.loss()
+            .map(GpuFailure::Lost)
+            .or_else(|| self.failures().error.take().map(GpuFailure::Error))
+    }
+
+    pub(crate) fn loss(&self) -> Option<String> {
+        self.failures().loss.clone()
+    }
+
+    fn failures(&self) -> MutexGuard<'_, Failures> {
+        lock(&self.failures)
     }
 
     pub(crate) fn buffer<T: bytemuck::Pod>(

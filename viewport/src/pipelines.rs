@@ -82,7 +82,7 @@ impl Pipelines {
             })
         });
         let lit_pass = |vertex, fragment| {
-            [Quality::Draft, Quality::Full].map(|quality| {
+            [Quality::Draft, Quality::Low].map(|quality| {
                 let groups = &[Some(&frame_layout), Some(&lighting_layout)];
                 let depth = Some(CompareFunction::GreaterEqual);
                 build(

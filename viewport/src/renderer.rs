@@ -10,20 +10,7 @@ use crate::meshes::Meshes;
 use crate::pipelines::{DEPTH, Pipelines};
 use crate::shadow::{self, ShadowView};
 use crate::targets::Targets;
-use crate::{Gpu, Scene};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Quality {
-    /// No anti-aliasing and a rough blur, for a slow adapter while the view moves.
-    Draft,
-    Full,
-}
-
-impl Quality {
-    pub(crate) fn samples(self) -> u32 {
-        if self == Self::Full { 4 } else { 1 }
-    }
-}
+use crate::{Gpu, Quality, Scene};
 
 struct Lighting {
     lights: Vec<Light>,
@@ -32,7 +19,7 @@ struct Lighting {
 }
 
 pub struct Renderer {
-    gpu: Gpu,
+    pub(crate) gpu: Gpu,
     pipelines: Pipelines,
     meshes: Meshes,
     frame_buffer: wgpu::Buffer,
@@ -66,7 +53,9 @@ impl Renderer {
     pub fn render(&mut self, scene: &Scene, size: UVec2, quality: Quality) -> wgpu::TextureView {
         let size =
             size.clamp(UVec2::ONE, UVec2::splat(self.gpu.device.limits().max_texture_dimension_2d));
-        let targets = self.targets[quality as usize].take().filter(|targets| targets.size == size);
+        let targets = self.targets[usize::from(quality > Quality::Draft)]
+            .take()
+            .filter(|targets| targets.size == size);
         let targets =
             targets.unwrap_or_else(|| Targets::new(&self.gpu, &self.pipelines, size, quality));
         let lighting = self.lighting.take().filter(|lighting| lighting.lights == scene.lights);
@@ -82,16 +71,16 @@ impl Renderer {
             self.draw_shadows(&mut encoder, scene, shadow);
         }
         let mut batches = visible(scene, size);
-        batches.push(&ground);
+        batches.extend(scene.ground_srgb.map(|_| &ground));
         let color = targets
             .multisampled
             .as_ref()
             .map_or((&targets.lit, None), |samples| (samples, Some(&targets.lit)));
         let mut pass = self.begin(&mut encoder, Some(color), Some((&targets.depth, 0.0)));
         pass.set_bind_group(1, &lighting.group, &[]);
-        pass.set_pipeline(&self.pipelines.surface[quality as usize]);
+        pass.set_pipeline(&self.pipelines.surface[usize::from(quality > Quality::Draft)]);
         self.meshes.draw(&self.gpu, &mut pass, &batches);
-        pass.set_pipeline(&self.pipelines.sky[quality as usize]);
+        pass.set_pipeline(&self.pipelines.sky[usize::from(quality > Quality::Draft)]);
         pass.draw(0..3, 0..1);
         drop(pass);
 
@@ -103,7 +92,7 @@ impl Renderer {
         self.gpu.queue.submit([encoder.finish()]);
 
         self.lighting = Some(lighting);
-        self.targets[quality as usize].insert(targets).display.clone()
+        self.targets[usize::from(quality > Quality::Draft)].insert(targets).display.clone()
     }
 
     fn sort_lights(&self, lights: &[Light]) -> Lighting {
@@ -219,7 +208,7 @@ pub(crate) fn visible(scene: &Scene, size: UVec2) -> Vec<&Batch> {
 /// A disc under the camera. Its rings grow outward, since huge triangles near the eye lose depth.
 fn ground(scene: &Scene) -> Batch {
     let radii = (0..10).rev().map(|ring| 4_f32.powi(ring)).chain([0.0]);
-    let [red, green, _] = scene.ground_srgb;
+    let [red, green, _] = scene.ground_srgb.unwrap_or_default();
     let pattern = if green > red { Pattern::Grass } else { Pattern::Paving };
     let mut mesh = Mesh::default();
     let profile: Vec<_> = radii.map(|radius| vec2(radius, 0.0)).collect();
@@ -227,7 +216,7 @@ fn ground(scene: &Scene) -> Batch {
         Vec3::ZERO,
         &profile,
         12,
-        Finish::new(scene.ground_srgb).pattern(pattern).layer(Layer::GROUND),
+        Finish::new(scene.ground_srgb.unwrap_or_default()).pattern(pattern).layer(Layer::GROUND),
     );
     Batch::new(
         Keyed::new(mesh),

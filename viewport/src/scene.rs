@@ -1,88 +1,141 @@
-use glam::{Vec2, Vec3, vec3};
-use limelight_world::{Batch, Camera, Light};
+use glam::{Vec2, Vec3};
+use limelight_derive::Keyed;
+use limelight_world::{Batch, Camera, Light, Lut, Shaded};
+
+use crate::Sky;
 
 /// Everything in one picture. Equal scenes give equal pictures, so a caller can skip a frame.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scene {
     pub camera: Camera,
     pub sky: Sky,
-    /// The colour of the endless ground.
-    pub ground_srgb: [u8; 3],
+    /// The colour of the endless ground, if there is one.
+    pub ground_srgb: Option<[u8; 3]>,
     pub batches: Vec<Batch>,
     pub lights: Vec<Light>,
     /// Lines this far apart, between two (x, z) corners, over everything that faces up.
     pub tile_grid: Option<(f32, [Vec2; 2])>,
+    pub fog: Fog,
+    pub bloom: Bloom,
+    pub grade: Grade,
+    /// Post effects, in order. They work on exposed linear light, before the grade.
+    pub effects: Vec<Shaded>,
+    /// Only users' shaders read it.
+    pub time_s: f32,
+    pub mode: ViewMode,
+    /// Tints what this camera has in focus, and marks where its focus plane cuts the scene.
+    pub focus_plane: Option<Camera>,
 }
 
 impl Scene {
     pub fn new(camera: Camera) -> Self {
-        let (batches, lights) = (Vec::new(), Vec::new());
         Self {
             camera,
             sky: Sky::NOON,
-            ground_srgb: [104, 103, 88],
-            batches,
-            lights,
+            ground_srgb: Some([104, 103, 88]),
+            batches: Vec::new(),
+            lights: Vec::new(),
             tile_grid: None,
+            fog: Fog::default(),
+            bloom: Bloom::default(),
+            grade: Grade::default(),
+            effects: Vec::new(),
+            time_s: 0.0,
+            mode: ViewMode::Lit,
+            focus_plane: None,
         }
     }
 }
 
+/// Even below `base_m`, and thinning exponentially above it.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sky {
-    /// Counter-clockwise from east.
-    pub sun_direction_deg: f32,
-    pub sun_elevation_deg: f32,
-    pub sun_lux: Vec3,
-    /// Luminances, in cd/m².
-    pub zenith: Vec3,
-    pub horizon: Vec3,
-    /// Takes luminance to the tone curve, whose middle grey is about 0.13.
-    pub exposure: f32,
-    /// The share of light that the air replaces in each metre.
-    pub haze_per_m: f32,
-    /// From 0 by day to 1 at night, when windows and lamps are lit.
-    pub night: f32,
+pub struct Fog {
+    /// The share of light that it replaces in each metre, at its base.
+    pub density_per_m: f32,
+    pub base_m: f32,
+    /// The rise over which the density falls by a factor of e.
+    pub falloff_m: f32,
+    /// A linear albedo, lit by the sky.
+    pub color: Vec3,
 }
 
-impl Sky {
-    pub const NOON: Self = Self {
-        sun_direction_deg: 215.0,
-        sun_elevation_deg: 40.0,
-        sun_lux: vec3(78_000.0, 72_000.0, 62_000.0),
-        zenith: vec3(2_000.0, 4_200.0, 10_000.0),
-        horizon: vec3(11_000.0, 13_400.0, 16_600.0),
-        exposure: 3.6e-5,
-        haze_per_m: 2.5e-5,
-        night: 0.0,
-    };
+impl Default for Fog {
+    fn default() -> Self {
+        Self { density_per_m: 0.0, base_m: 0.0, falloff_m: 30.0, color: Vec3::ONE }
+    }
+}
 
-    pub const SUNSET: Self = Self {
-        sun_direction_deg: 190.0,
-        sun_elevation_deg: 9.0,
-        sun_lux: vec3(1_500.0, 760.0, 300.0),
-        zenith: vec3(22.0, 40.0, 92.0),
-        horizon: vec3(190.0, 128.0, 104.0),
-        exposure: 2.8e-3,
-        haze_per_m: 8e-5,
-        night: 0.0,
-    };
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Bloom {
+    /// The share of all light that is spread. None is added.
+    pub strength: f32,
+    /// From 0 for a tight glow to 1 for a veil over the whole picture.
+    pub radius: f32,
+}
 
-    /// Far brighter than a true night sky, so that unlit streets can still be made out.
-    pub const NIGHT: Self = Self {
-        sun_direction_deg: 215.0,
-        sun_elevation_deg: 40.0,
-        sun_lux: Vec3::ZERO,
-        zenith: vec3(0.04, 0.07, 0.18),
-        horizon: vec3(0.2, 0.24, 0.4),
-        exposure: 0.2,
-        haze_per_m: 3e-5,
-        night: 1.0,
-    };
+impl Default for Bloom {
+    fn default() -> Self {
+        Self { strength: 0.0, radius: 0.5 }
+    }
+}
 
-    pub(crate) fn toward_sun(&self) -> Vec3 {
-        let (around, up) =
-            (self.sun_direction_deg.to_radians(), self.sun_elevation_deg.to_radians());
-        vec3(around.cos() * up.cos(), up.sin(), -around.sin() * up.cos())
+/// The default changes nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Grade {
+    /// A power of the light, about middle grey.
+    pub contrast: f32,
+    pub saturation: f32,
+    /// What black shows as.
+    pub lift: Vec3,
+    /// Above 1 brightens the middle tones.
+    pub gamma: Vec3,
+    /// What white shows as.
+    pub gain: Vec3,
+    /// Multiplies the light, as a filter on the lens would.
+    pub tint: Vec3,
+    /// Applied last, from sRGB values to sRGB values.
+    pub lut: Option<Keyed<Lut>>,
+    pub lut_amount: f32,
+}
+
+impl Default for Grade {
+    fn default() -> Self {
+        Self {
+            contrast: 1.0,
+            saturation: 1.0,
+            lift: Vec3::ZERO,
+            gamma: Vec3::ONE,
+            gain: Vec3::ONE,
+            tint: Vec3::ONE,
+            lut: None,
+            lut_amount: 1.0,
+        }
+    }
+}
+
+/// The shaders have the same numbers.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum ViewMode {
+    #[default]
+    Lit,
+    Albedo,
+    Normals,
+    Wireframe,
+    /// Every surface is the same matt grey.
+    Lighting,
+}
+
+impl ViewMode {
+    pub const ALL: [Self; 5] =
+        [Self::Lit, Self::Albedo, Self::Normals, Self::Wireframe, Self::Lighting];
+
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Lit => "Lit",
+            Self::Albedo => "Albedo",
+            Self::Normals => "Normals",
+            Self::Wireframe => "Wireframe",
+            Self::Lighting => "Lighting only",
+        }
     }
 }

@@ -10,8 +10,17 @@ static GPU: LazyLock<Gpu> = LazyLock::new(|| Gpu::headless().unwrap());
 
 /// The picture's pixels, by row and column.
 fn draw(scene: &Scene) -> Vec<Vec<[u8; 3]>> {
-    let bytes = GPU.capture(scene, UVec2::splat(SIZE as u32)).unwrap();
-    bytes.chunks(SIZE * 3).map(|row| row.as_chunks().0.to_vec()).collect()
+    let mut rows = Vec::new();
+    let mut sink = |band: Band| {
+        if let Band::Display(pixels) = band {
+            rows.extend(pixels.chunks(SIZE).map(<[_]>::to_vec));
+        }
+        true
+    };
+    Renderer::new(GPU.clone())
+        .capture(scene, UVec2::splat(SIZE as u32), Quality::Low, Output::Display, &mut sink)
+        .unwrap();
+    rows
 }
 
 fn cuboid(center: Vec3, size: Vec3, finish: Finish) -> Batch {
