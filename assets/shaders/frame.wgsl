@@ -3,14 +3,13 @@
 
 struct Frame {
     clip_from_relative: mat4x4f,
-    shadow_from_world: mat4x4f,
     origin: vec3f,
     exposure: f32,
     // The view's axes, right and up scaled to the edge of the picture at unit depth.
     right: vec3f,
     plan: f32,
     up: vec3f,
-    shadow_texel_m: f32,
+    time_s: f32,
     forward: vec3f,
     night: f32,
     to_sun: vec3f,
@@ -19,16 +18,20 @@ struct Frame {
     sun_lux: vec3f,
     haze_per_m: f32,
     zenith: vec3f,
-    focus_m: f32,
+    land: f32,
     horizon: vec3f,
-    blur_at_infinity_px: f32,
-    // The light grid.
-    cells_min: vec2f,
-    cell_m: f32,
-    blur_samples: f32,
-    cell_counts: vec2u,
-    largest_blur_px: f32,
-    padding: f32,
+    // The target may be a tile of the picture, or all of it at a smaller scale.
+    picture_px_per_px: f32,
+    picture_size: vec2f,
+    corner: vec2f,
+    fog_color: vec3f,
+    fog_per_m: f32,
+    fog_base_m: f32,
+    fog_falloff_m: f32,
+    // The overlay's camera. What has `|1 - focus / depth|` within the tolerance is sharp.
+    focus_m: f32,
+    focus_tolerance: f32,
+    focus_depth_from_relative: vec4f,
     tiles_min: vec2f,
     tiles_max: vec2f,
 }
@@ -36,33 +39,51 @@ struct Frame {
 @group(0) @binding(0) var<uniform> frame: Frame;
 
 const PI: f32 = 3.14159265;
-// The most that a half float holds, near enough.
-const FAR_M: f32 = 60000.0;
+// Near enough.
+const LARGEST_HALF_FLOAT: f32 = 65000.0;
+const SKY_DEPTH_M: f32 = 60000.0;
+// Squeezing with this brings the mean of samples close to their mean after the tone curve.
+const SQUEEZE: f32 = 2.0;
 
-struct Screen {
-    @builtin(position) pixel: vec4f,
-    @location(0) point: vec2f,
+// One triangle over the whole target, at infinity.
+@vertex
+fn screen_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return vec4f(vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
 }
 
-// One triangle over the whole picture, at infinity.
-@vertex
-fn screen_vertex(@builtin(vertex_index) index: u32) -> Screen {
-    let point = vec2f(f32(index & 1u), f32(index >> 1u)) * 4.0 - 1.0;
-    return Screen(vec4f(point, 0.0, 1.0), point);
+fn picture_pixel(pixel: vec2f) -> vec2f {
+    return frame.corner + pixel * frame.picture_px_per_px;
 }
 
 fn brightest(color: vec3f) -> f32 {
     return max(color.r, max(color.g, color.b));
 }
 
-// Samples are averaged in this squeezed range, so that edges stay smooth beside bright lights.
-fn squeeze(color: vec3f) -> vec3f {
-    return color / (1.0 + brightest(color));
+// A target holds true light, and in alpha its squeezed brightness. Once samples are averaged, the
+// colour is the true mean, and alpha tells how bright the mean should look (after Karis, 2014).
+fn squeezed(light: vec3f) -> f32 {
+    return 1.0 / (1.0 + SQUEEZE * brightest(light));
 }
 
-// It stops at a brightness that is white anyway, since more would make blur grainy.
-fn unsqueeze(color: vec3f) -> vec3f {
-    return color / max(1.0 - brightest(color), 0.15);
+fn stored(light: vec3f) -> vec4f {
+    // The comparison also drops NaN, which a blur would spread.
+    let held = select(vec3f(0.0), min(light, vec3f(LARGEST_HALF_FLOAT)), light > vec3f(0.0));
+    return vec4f(held, squeezed(held));
+}
+
+// Dims a pixel that a bright light only partly covers, which would otherwise be as white as it.
+fn edge_smoothed(texel: vec4f) -> vec3f {
+    // The 0.2% allows for a half float's rounding, so that other pixels are left alone.
+    let shown = (1.002 / max(texel.a, 1e-4) - 1.0) / SQUEEZE;
+    return texel.rgb * saturate(shown / max(brightest(texel.rgb), 1e-6));
+}
+
+fn srgb_from_linear(linear: vec3f) -> vec3f {
+    return select(1.055 * pow(linear, vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear < vec3f(0.0031308));
+}
+
+fn linear_from_srgb(srgb: vec3f) -> vec3f {
+    return select(pow((srgb + 0.055) / 1.055, vec3f(2.4)), srgb / 12.92, srgb < vec3f(0.04045));
 }
 
 fn hash(cell: vec2f) -> f32 {

@@ -7,7 +7,10 @@ const GRASS: u32 = 3u;
 const TURF: u32 = 4u;
 const WATER: u32 = 5u;
 
-struct Material {
+const WINDOW_CD_PER_M2: vec3f = vec3f(2.1, 1.35, 0.6);
+
+// A surface that has no material.
+struct Paint {
     albedo: vec3f,
     gloss: f32,
     // Exposed.
@@ -33,15 +36,15 @@ fn bands(x: f32, width: f32, duty: f32) -> f32 {
 }
 
 // `uv` counts bays and storeys.
-fn facade(wall: Material, uv: vec2f, uv_per_pixel: vec2f, seed: f32) -> Material {
+fn facade(wall: Paint, uv: vec2f, uv_per_pixel: vec2f, seed: f32) -> Paint {
     let duty = vec2f(0.42 + 0.42 * fract(seed * 0.173), 0.46 + 0.16 * fract(seed * 0.311));
     let glass = bands(uv.x, uv_per_pixel.x, duty.x) * bands(uv.y, uv_per_pixel.y, duty.y);
     let room = hash(floor(uv) + seed * vec2f(37.0, 11.0));
     let blurred = saturate(max(uv_per_pixel.x, uv_per_pixel.y) * 1.5 - 0.5);
     let lit = mix(step(0.84, room) * (room - 0.78) * 4.5, 0.1, blurred);
     let pane = vec3f(0.035, 0.05, 0.07) * mix(0.6 + room, 1.1, blurred);
-    let glow = vec3f(0.42, 0.27, 0.12) * lit * glass * frame.night;
-    return Material(mix(wall.albedo, pane, glass), glass * 0.85, glow, 0.0);
+    let glow = WINDOW_CD_PER_M2 * (lit * glass * frame.night * frame.exposure);
+    return Paint(mix(wall.albedo, pane, glass), glass * 0.85, glow, 0.0);
 }
 
 // A mower bends the grass the way it travels. Blades bent away show their bright backs, so the
@@ -52,4 +55,31 @@ fn stripe_shade(stripes: vec4f, across: f32, across_per_pixel: f32, to_eye: vec3
     // Some contrast is kept from above and from the side, where the artist must still see them.
     let strength = select(-1.0, 1.0, seen >= 0.0) * (0.35 + 0.65 * abs(seen));
     return 1.0 + 0.6 * stripes.w * lean * strength;
+}
+
+fn painted(point: Point, to_eye: vec3f) -> Paint {
+    let ground = point.relative.xz + frame.origin.xz;
+    // Derivatives must be taken before any branch.
+    let ground_per_pixel = fwidth(point.relative.xz);
+    let pixel_m = max(ground_per_pixel.x, ground_per_pixel.y);
+    let uv_per_pixel = fwidth(point.uv);
+    let across = dot(ground, vec2f(-point.stripes.y, point.stripes.x)) / max(2.0 * point.stripes.z, 0.01);
+    let across_per_pixel = fwidth(across);
+
+    var paint = Paint(point.albedo_gloss.rgb, point.albedo_gloss.a, point.glow_metal.rgb, point.glow_metal.a);
+    let pattern = point.pattern_seed.x;
+    if FACADES && pattern == FACADE {
+        paint = facade(paint, point.uv, uv_per_pixel, f32(point.pattern_seed.y));
+    }
+    if MOTTLED && pattern >= PAVING {
+        let strength = select(0.09, 0.15, pattern == GRASS);
+        let broad = mottle(ground * mat2x2f(0.8, 0.6, -0.6, 0.8), 11.0, pixel_m);
+        paint.albedo *= 1.0 + strength * (broad + 0.7 * mottle(ground.yx, 1.3, pixel_m));
+        if pattern == TURF {
+            paint.albedo *= stripe_shade(point.stripes, across, across_per_pixel, to_eye);
+        } else if pattern == WATER {
+            paint.gloss = 0.9;
+        }
+    }
+    return paint;
 }

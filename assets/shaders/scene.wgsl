@@ -1,188 +1,153 @@
-// Surfaces and the sky. The output is squeezed exposed light, with the view depth in alpha.
+// Lit surfaces and the sky. The constants in capitals that are not declared in any file are the
+// switches of `viewport/src/wgsl.rs`, so a pipeline has only the code that it needs.
 
-struct Light {
-    position: vec3f,
-    range_m: f32,
-    candela: vec3f,
-    downward: f32,
-}
+// The numbers of `ViewMode`.
+const LIT: i32 = 0;
+const ALBEDO: i32 = 1;
+const NORMALS: i32 = 2;
+const WIREFRAME: i32 = 3;
+const LIGHTING: i32 = 4;
 
-@group(1) @binding(0) var shadow_map: texture_depth_2d;
-@group(1) @binding(1) var shadow_sampler: sampler_comparison;
-@group(1) @binding(2) var<storage> lights: array<Light>;
-// Where each cell's list starts, and then the lists of light numbers.
-@group(1) @binding(3) var<storage> cells: array<u32>;
-
-// Each layer below the top is moved away by this share of its distance: far more than depth's
-// rounding, and it moves nothing on screen.
-const LAYER_STEP: f32 = 1.5e-4;
-const LAYER_COUNT: f32 = 28.0;
+const CLAY_ALBEDO: f32 = 0.5;
+// The overlays' colours are exposed.
 const GRID_COLOR: vec3f = vec3f(0.42, 0.55, 0.1);
+const FOCUS_COLOR: vec3f = vec3f(0.9, 0.04, 0.45);
+const WIRE_COLOR: vec3f = vec3f(0.62, 0.7, 0.6);
+const BACKDROP_COLOR: vec3f = vec3f(0.012, 0.013, 0.016);
 
-struct Input {
-    @location(0) position: vec3f,
-    @location(1) normal: vec4f,
-    @location(2) srgb: vec4f,
-    @location(3) finish: vec4u,
-    @location(4) uv: vec2f,
-    @location(5) row_x: vec4f,
-    @location(6) row_y: vec4f,
-    @location(7) row_z: vec4f,
-    @location(8) tint_gloss: vec4f,
-    @location(9) glow_metal: vec4f,
-    @location(10) stripes: vec4f,
+struct Lit {
+    @location(0) light: vec4f,
+    // One over the depth, whose mean over a pixel's samples is not swamped by the sky's.
+    @location(1) nearness: f32,
 }
 
-struct Surface {
-    @builtin(position) clip: vec4f,
-    @location(0) relative: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) uv: vec2f,
-    @location(3) @interpolate(flat, either) albedo_gloss: vec4f,
-    @location(4) @interpolate(flat, either) glow_metal: vec4f,
-    @location(5) @interpolate(flat, either) stripes: vec4f,
-    @location(6) @interpolate(flat, either) pattern_seed: vec2u,
+struct PartlyLit {
+    @location(0) light: vec4f,
+    @location(1) nearness: f32,
+    @builtin(sample_mask) samples: u32,
 }
 
-fn world_position(input: Input) -> vec3f {
-    return vec4f(input.position, 1.0) * mat3x4f(input.row_x, input.row_y, input.row_z);
+fn with_grid(light: vec3f, relative: vec3f, normal: vec3f) -> vec3f {
+    let ground = relative.xz + frame.origin.xz;
+    let per_pixel = max(fwidth(relative.xz), vec2f(1e-5));
+    let from_line = abs(fract(ground / frame.tile_size_m + 0.5) - 0.5) * frame.tile_size_m / per_pixel;
+    // Lines fade once they are so close together that they would hide the ground.
+    let spaced = saturate(frame.tile_size_m / max(per_pixel.x, per_pixel.y) / 40.0 - 0.1);
+    let shows = normal.y > 0.9 && all(ground > frame.tiles_min) && all(ground < frame.tiles_max);
+    let line = select(0.0, saturate(1.0 - min(from_line.x, from_line.y)) * spaced, shows);
+    return mix(light, GRID_COLOR, line * (0.6 - 0.5 * frame.night));
 }
 
-@vertex
-fn shadow_vertex(input: Input) -> @builtin(position) vec4f {
-    return frame.shadow_from_world * vec4f(world_position(input), 1.0);
+fn with_focus(light: vec3f, relative: vec3f) -> vec3f {
+    let depth_m = dot(frame.focus_depth_from_relative, vec4f(relative, 1.0));
+    let per_pixel = max(fwidth(depth_m), 1e-6);
+    let off_m = abs(depth_m - frame.focus_m);
+    let sharp = saturate((frame.focus_tolerance * depth_m - off_m) / per_pixel + 0.5);
+    let line = saturate(1.5 - off_m / per_pixel);
+    // What is there is dimmed first, so that the mark shows on a lamp too.
+    let share = max(0.25 * sharp, line);
+    return mix(light / max(1.0, brightest(light) * 4.0 * share), FOCUS_COLOR, share);
 }
 
-@vertex
-fn surface_vertex(input: Input) -> Surface {
-    var out: Surface;
-    out.relative = world_position(input) - frame.origin;
-    out.clip = frame.clip_from_relative * vec4f(out.relative, 1.0);
-    if input.finish.y > 0u {
-        out.clip.z *= 1.0 - LAYER_STEP * (LAYER_COUNT - f32(input.finish.y));
-    }
-    // Cofactors keep normals upright under uneven scale.
-    let x = input.row_x.xyz;
-    let y = input.row_y.xyz;
-    let z = input.row_z.xyz;
-    out.normal = normalize(input.normal.xyz * mat3x3f(cross(y, z), cross(z, x), cross(x, y)));
-    out.uv = input.uv;
-    out.albedo_gloss = vec4f(pow(input.srgb.rgb, vec3f(2.2)), 1.0) * input.tint_gloss;
-    out.glow_metal = vec4f(input.glow_metal.rgb * f32(input.finish.z) * frame.exposure, input.glow_metal.a);
-    out.stripes = input.stripes;
-    out.pattern_seed = input.finish.xw;
-    return out;
-}
-
-fn sky(direction: vec3f) -> vec3f {
-    let low = 1.0 - saturate(direction.y);
-    let toward_sun = saturate(dot(direction, frame.to_sun));
-    let halo = toward_sun * toward_sun * toward_sun * toward_sun;
-    return mix(frame.zenith, frame.horizon, low * low * low * low) + frame.sun_lux * 0.05 * halo * halo * low;
-}
-
-fn sunlit(position: vec3f, normal: vec3f) -> f32 {
-    let place = (frame.shadow_from_world * vec4f(position + normal * frame.shadow_texel_m * 1.6, 1.0)).xyz;
-    let uv = place.xy * vec2f(0.5, -0.5) + 0.5;
-    let step = vec2f(0.5, 0.3) / f32(textureDimensions(shadow_map).x);
-    let lit = textureSampleCompareLevel(shadow_map, shadow_sampler, uv + step, place.z)
-        + textureSampleCompareLevel(shadow_map, shadow_sampler, uv - step, place.z);
-    return mix(lit / 2.0, 1.0, smoothstep(0.9, 1.0, max(abs(place.x), abs(place.y))));
-}
-
-// Lambert plus normalised Blinn-Phong, times the cosine.
-fn reflectance(material: Material, normal: vec3f, to_light: vec3f, to_eye: vec3f) -> vec3f {
-    var shade = material.albedo * (1.0 - material.metal) / PI;
-    if material.gloss > 0.0 {
-        let power = exp2(1.0 + 9.0 * material.gloss);
-        let highlight = pow(saturate(dot(normal, normalize(to_light + to_eye))), power) * (power + 8.0) / (8.0 * PI);
-        shade += mix(vec3f(0.04 * material.gloss), material.albedo, material.metal) * highlight;
-    }
-    return shade * saturate(dot(normal, to_light));
-}
-
-fn lamplight(material: Material, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f {
-    let cell = vec2u(vec2i(floor((position.xz - frame.cells_min) / frame.cell_m)));
-    var sum = vec3f(0.0);
-    if all(cell < frame.cell_counts) {
-        let index = cell.y * frame.cell_counts.x + cell.x;
-        let end = cells[index + 1u];
-        for (var slot = cells[index]; slot < end; slot++) {
-            let light = lights[cells[slot]];
-            let offset = light.position - position;
-            let distance_squared = max(dot(offset, offset), 0.01);
-            let to_light = offset * inverseSqrt(distance_squared);
-            let reach = distance_squared / (light.range_m * light.range_m);
-            let fade = saturate(1.0 - reach * reach) * mix(1.0, saturate(to_light.y * 4.0), light.downward);
-            sum += light.candela * (fade / distance_squared) * reflectance(material, normal, to_light, to_eye);
+// `shape_normal` is the mesh's own, and `glow` is exposed.
+fn shaded(own: Optics, albedo: vec3f, glow: vec3f, openness: f32, relative: vec3f, shape_normal: vec3f) -> Lit {
+    var light: vec3f;
+    if MODE == ALBEDO {
+        light = albedo;
+    } else if MODE == NORMALS {
+        light = linear_from_srgb(own.normal * 0.5 + 0.5);
+    } else if MODE == WIREFRAME {
+        light = BACKDROP_COLOR * (1.5 + 2.5 * saturate(dot(shape_normal, own.to_eye)));
+    } else {
+        var optics = own;
+        if MODE == LIGHTING {
+            optics = Optics(own.normal, own.to_eye, vec3f(CLAY_ALBEDO), vec3f(0.0), vec3f(0.0), vec3f(0.0), 1.0);
+        }
+        light = optics.diffuse * ambient(optics.normal, openness) + direct_light(optics, relative, shape_normal);
+        if MATERIAL || GLOSSY {
+            let seen = surroundings(reflect(-optics.to_eye, optics.normal), optics.roughness);
+            light += optics.mirrored * seen * select(1.0, openness, MATERIAL);
+        }
+        if MODE == LIT {
+            light = hazed(light + glow, -own.to_eye, length(relative));
+        }
+        if FOG {
+            light = fogged(light, -own.to_eye, length(relative));
         }
     }
-    return sum * frame.exposure;
+    if TILE_GRID {
+        light = with_grid(light, relative, shape_normal);
+    }
+    if FOCUS_PLANE {
+        light = with_focus(light, relative);
+    }
+    return Lit(stored(light), 1.0 / dot(relative, frame.forward));
 }
 
-fn skylight(material: Material, position: vec3f, normal: vec3f, to_eye: vec3f) -> vec3f {
-    let above = mix(frame.zenith, frame.horizon, 0.55);
-    let bounced = (above + frame.sun_lux * saturate(frame.to_sun.y) / PI) * vec3f(0.3, 0.25, 0.18);
+@fragment
+fn paint_fragment(point: Point) -> Lit {
+    let normal = normalize(point.normal);
+    let to_eye = toward_eye(point.relative);
+    let paint = painted(point, to_eye);
     // Walls see less sky near the ground, where their neighbours hide it.
-    let open = mix(mix(0.6, 1.0, saturate(position.y / 25.0)), 1.0, saturate(normal.y));
-    // At night the streets' own glow comes back from the sky and from other walls.
-    let ambient = mix(bounced, above, normal.y * 0.35 + 0.5) * open + frame.night * vec3f(0.022, 0.024, 0.034);
-    var light = material.albedo * (1.0 - material.metal) * ambient;
-    if material.gloss + material.metal > 0.0 {
-        let mirrored = reflect(-to_eye, normal);
-        let grazing = pow(1.0 - saturate(dot(normal, to_eye)), 5.0);
-        let fresnel = mix(vec3f(0.06 + 0.6 * grazing) * material.gloss, material.albedo, material.metal);
-        let seen = mix(bounced, sky(mirrored), smoothstep(-0.1, 0.02, mirrored.y));
-        light += fresnel * mix(ambient, seen, material.gloss);
-    }
-    return light;
+    let hidden = 0.4 * saturate(1.0 - (point.relative.y + frame.origin.y) / 25.0) * (1.0 - saturate(normal.y));
+    return shaded(paint_optics(normal, to_eye, paint), paint.albedo, paint.glow, 1.0 - hidden * frame.land, point.relative, normal);
 }
 
-@fragment
-fn surface_fragment(surface: Surface) -> @location(0) vec4f {
-    let position = surface.relative + frame.origin;
+fn shaded_surface(surface: Surface, point: MaterialPoint, faces_front: bool) -> Lit {
     let normal = normalize(surface.normal);
-    let to_eye = select(-normalize(surface.relative), -frame.forward, frame.plan > 0.0);
-    // Derivatives must be taken before any branch.
-    let ground_per_pixel = fwidth(surface.relative.xz);
-    let pixel_m = max(ground_per_pixel.x, ground_per_pixel.y);
-    let uv_per_pixel = fwidth(surface.uv);
-    let across = dot(position.xz, vec2f(-surface.stripes.y, surface.stripes.x)) / max(2.0 * surface.stripes.z, 0.01);
-    let across_per_pixel = fwidth(across);
-
-    var material = Material(surface.albedo_gloss.rgb, surface.albedo_gloss.a, surface.glow_metal.rgb, surface.glow_metal.a);
-    let pattern = surface.pattern_seed.x;
-    if pattern == FACADE {
-        material = facade(material, surface.uv, uv_per_pixel, f32(surface.pattern_seed.y));
-    } else if pattern >= PAVING {
-        let strength = select(0.09, 0.15, pattern == GRASS);
-        let broad = mottle(position.xz * mat2x2f(0.8, 0.6, -0.6, 0.8), 11.0, pixel_m);
-        material.albedo *= 1.0 + strength * (broad + 0.7 * mottle(position.zx, 1.3, pixel_m));
-        if pattern == TURF {
-            material.albedo *= stripe_shade(surface.stripes, across, across_per_pixel, to_eye);
-        } else if pattern == WATER {
-            material.gloss = 0.9;
-        }
-    }
-
-    var light = material.glow + skylight(material, position, normal, to_eye) + lamplight(material, position, normal, to_eye);
-    if frame.shadow_texel_m > 0.0 && dot(normal, frame.to_sun) > 0.0 {
-        light += frame.sun_lux * sunlit(position, normal) * reflectance(material, normal, frame.to_sun, to_eye);
-    }
-    if frame.tile_size_m > 0.0 && normal.y > 0.9 && all(position.xz > frame.tiles_min) && all(position.xz < frame.tiles_max) {
-        let from_line = abs(fract(position.xz / frame.tile_size_m + 0.5) - 0.5) * frame.tile_size_m / max(ground_per_pixel, vec2f(1e-5));
-        let line = saturate(1.0 - min(from_line.x, from_line.y)) * saturate(frame.tile_size_m / pixel_m / 40.0 - 0.1);
-        light = mix(light, GRID_COLOR, line * (0.6 - 0.5 * frame.night));
-    }
-    let haze = 1.0 - exp(-length(surface.relative) * frame.haze_per_m);
-    light = mix(light, sky(vec3f(-to_eye.x, 0.0, -to_eye.z)), haze);
-    return vec4f(squeeze(light), min(dot(surface.relative, frame.forward), FAR_M));
+    let shape_normal = normalize(point.normal) * select(-1.0, 1.0, faces_front);
+    // A highlight is widened by the turn of the normal within the pixel, so that it does not
+    // sparkle (Tokuyoshi and Kaplanyan, 2019).
+    let turn = dot(dpdx(shape_normal), dpdx(shape_normal)) + dot(dpdy(shape_normal), dpdy(shape_normal));
+    let own = clamp(surface.roughness, LEAST_ROUGHNESS, 1.0);
+    let roughness = sqrt(sqrt(saturate(own * own * own * own + min(0.3 * turn, 0.18))));
+    let metallic = saturate(surface.metallic);
+    let head_on = saturate(mix(surface.specular, surface.color, metallic));
+    let optics = material_optics(normal, surface.to_eye, surface.color * (1.0 - metallic), head_on, roughness);
+    return shaded(optics, surface.color, surface.emissive * frame.exposure, surface.occlusion, point.relative, shape_normal);
 }
 
 @fragment
-fn sky_fragment(screen: Screen) -> @location(0) vec4f {
-    let direction = normalize(frame.forward + frame.right * screen.point.x + frame.up * screen.point.y);
+fn material_fragment(point: MaterialPoint, @builtin(front_facing) faces_front: bool) -> Lit {
+    let surface = surface_at(point, faces_front);
+    let lit = shaded_surface(surface, point, faces_front);
+    if CUTOUT && solidity(surface) < 0.0 {
+        discard;
+    }
+    return lit;
+}
+
+// Smooths a cut-out's edge by covering only some of the pixel's four samples.
+@fragment
+fn multisampled_cutout_fragment(point: MaterialPoint, @builtin(front_facing) faces_front: bool) -> PartlyLit {
+    let surface = surface_at(point, faces_front);
+    let lit = shaded_surface(surface, point, faces_front);
+    let cover = saturate((solidity(surface) + 1e-4) / max(fwidth(surface.opacity), 1e-4) + 0.5);
+    return PartlyLit(lit.light, lit.nearness, (1u << u32(cover * 4.0 + 0.5)) - 1u);
+}
+
+@fragment
+fn cutout_shadow_fragment(point: MaterialPoint, @builtin(front_facing) faces_front: bool) {
+    if solidity(surface_at(point, faces_front)) < 0.0 {
+        discard;
+    }
+}
+
+@fragment
+fn wire_fragment() -> Lit {
+    return Lit(stored(WIRE_COLOR), 0.0);
+}
+
+@fragment
+fn sky_fragment(@builtin(position) pixel: vec4f) -> Lit {
+    let point = picture_pixel(pixel.xy) / frame.picture_size * 2.0 - 1.0;
+    let direction = normalize(frame.forward + frame.right * point.x - frame.up * point.y);
     // The sun is drawn about twice its true half a degree, and far dimmer.
     let disc = smoothstep(0.99994, 0.99997, dot(direction, frame.to_sun));
-    return vec4f(squeeze(sky(direction) + frame.sun_lux * disc * 8.0), FAR_M);
+    var light = sky(direction) + frame.sun_lux * disc * 8.0;
+    if FOG {
+        light = fogged(light, direction, SKY_DEPTH_M);
+    }
+    return Lit(stored(select(BACKDROP_COLOR, light, MODE == LIT || MODE == LIGHTING)), 0.0);
 }

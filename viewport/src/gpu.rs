@@ -1,7 +1,5 @@
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-use glam::UVec2;
-use wgpu::util::DeviceExt;
 
 use crate::MAX_SIDE;
 
@@ -42,6 +40,8 @@ fn lock(failures: &Mutex<Failures>) -> MutexGuard<'_, Failures> {
 pub struct Gpu {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    backend: wgpu::Backend,
+    kind: wgpu::DeviceType,
     failures: Arc<Mutex<Failures>>,
 }
 
@@ -62,7 +62,8 @@ impl Gpu {
         device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             lock(&errors).error.get_or_insert_with(|| error.to_string());
         }));
-        Self { device, queue, failures }
+        let info = device.adapter_info();
+        Self { backend: info.backend, kind: info.device_type, device, queue, failures }
     }
 
     /// Needs no display.
@@ -95,66 +96,37 @@ impl Gpu {
         lock(&self.failures)
     }
 
-    pub(crate) fn buffer<T: bytemuck::Pod>(
-        &self,
-        contents: &[T],
-        usage: wgpu::BufferUsages,
-    ) -> wgpu::Buffer {
-        // An empty buffer cannot be bound.
-        let filler = [T::zeroed()];
-        let contents = bytemuck::cast_slice(if contents.is_empty() { &filler } else { contents });
-        self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-            label: None,
-            contents,
-            usage,
-        })
+    pub(crate) fn report(&self, error: String) {
+        self.failures().error.get_or_insert(error);
     }
 
-    pub(crate) fn empty_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size,
-            usage,
-            mapped_at_creation: false,
-        })
+    pub(crate) fn is_gl(&self) -> bool {
+        self.backend == wgpu::Backend::Gl
     }
 
-    pub(crate) fn attachment(
-        &self,
-        size: UVec2,
-        format: wgpu::TextureFormat,
-        sample_count: u32,
-    ) -> wgpu::TextureView {
-        let read = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
-        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
-            label: None,
-            size: wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT
-                | if sample_count == 1 { read } else { wgpu::TextureUsages::empty() },
-            view_formats: &[],
-        });
-        texture.create_view(&Default::default())
+    pub(crate) fn is_software(&self) -> bool {
+        self.kind == wgpu::DeviceType::Cpu
     }
 
-    /// Binds the resources in order, from 0.
-    pub(crate) fn bind(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: &[wgpu::BindingResource],
-    ) -> wgpu::BindGroup {
-        let entries: Vec<_> = (0..)
-            .zip(resources)
-            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource: resource.clone() })
-            .collect();
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries: &entries,
-        })
+    /// Does some work, and returns its error instead of leaving that for [`Self::failure`].
+    pub(crate) fn attempt<T>(&self, work: impl FnOnce() -> T) -> Result<T, String> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        let scopes = [Validation, Internal, OutOfMemory].map(|f| self.device.push_error_scope(f));
+        let result = work();
+        let errors: Vec<_> =
+            scopes.into_iter().rev().filter_map(|scope| pollster::block_on(scope.pop())).collect();
+        errors.first().map_or(Ok(result), |error| Err(error.to_string()))
+    }
+
+    /// Returns once all that was submitted is done.
+    pub(crate) fn wait(&self) -> Result<(), String> {
+        self.loss().map_or(Ok(()), Err)?;
+        // wgpu panics if the device is lost during the wait.
+        let poll = AssertUnwindSafe(|| self.device.poll(wgpu::PollType::wait_indefinitely()));
+        let polled = catch_unwind(poll).map_err(|_| {
+            self.failures().loss.get_or_insert("the device stopped answering".into()).clone()
+        })?;
+        polled.map_err(|error| error.to_string())?;
+        self.loss().map_or(Ok(()), Err)
     }
 }

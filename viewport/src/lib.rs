@@ -1,21 +1,40 @@
-//! The renderer: draws a plain [`Scene`] into a texture.
+//! The renderer: draws a plain [`Scene`] into a texture. `docs/renderer.md` describes its passes.
 //!
 //! It knows no document and no user interface.
 
+mod bloom;
+mod cache;
 mod capture;
+mod cascades;
+mod effects;
 mod frame;
 mod frustum;
 mod gpu;
+mod ground;
+mod lamp_shadows;
+mod lamps;
+mod lens;
 mod light_grid;
+mod lighting;
+mod lut;
+mod materials;
 mod meshes;
-mod pipelines;
+mod mipmaps;
+mod post;
 mod quality;
+mod reflectance;
 mod renderer;
+mod resources;
 mod scene;
-mod shadow;
+mod screen;
+mod shadow_maps;
 mod sky;
+mod surfaces;
 mod targets;
 mod user_shader;
+mod variant;
+mod view;
+mod wgsl;
 
 pub use capture::{Band, MAX_SIDE, Output};
 pub use gpu::{Gpu, GpuError, GpuFailure, device_descriptor};
@@ -23,7 +42,8 @@ pub use quality::Quality;
 pub use renderer::Renderer;
 pub use scene::{Bloom, Fog, Grade, Scene, ViewMode};
 pub use sky::Sky;
-pub use user_shader::{EFFECT_TEMPLATE, MATERIAL_TEMPLATE, ShaderError, compile_shader};
+pub use user_shader::{ShaderError, compile_shader};
+pub use wgsl::{EFFECT_TEMPLATE, MATERIAL_TEMPLATE};
 
 #[cfg(test)]
 mod tests;

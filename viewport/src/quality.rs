@@ -28,7 +28,35 @@ impl Quality {
         }
     }
 
-    pub(crate) fn samples(self) -> u32 {
-        if self == Self::Draft { 1 } else { 4 }
+    pub(crate) fn budget(self) -> Budget {
+        let pick = |by_level: [u32; 4]| by_level[self as usize];
+        Budget {
+            samples: pick([1, 4, 4, 4]),
+            cascades: pick([1, 3, 4, 4]),
+            cascade_side: pick([2048, 2048, 2048, 3072]),
+            sun_reach_m: pick([25, 200, 500, 1000]) as f32,
+            lamp_shadows: pick([0, 4, 6, 8]) as usize,
+            lamp_shadow_side: pick([0, 512, 768, 768]),
+            shadow_taps: pick([1, 2, 3, 3]),
+            anisotropy: pick([1, 1, 8, 16]) as u16,
+            bokeh_radius: pick([4, 8, 16, 16]),
+        }
     }
+}
+
+/// What a quality level spends.
+#[derive(Clone, Copy)]
+pub(crate) struct Budget {
+    pub samples: u32,
+    pub cascades: u32,
+    pub cascade_side: u32,
+    /// Shadows reach at least this far from the eye.
+    pub sun_reach_m: f32,
+    pub lamp_shadows: usize,
+    pub lamp_shadow_side: u32,
+    /// Along one side of the filter.
+    pub shadow_taps: u32,
+    pub anisotropy: u16,
+    /// The most texels in the radius of a blur circle. A larger one is drawn at a smaller scale.
+    pub bokeh_radius: u32,
 }

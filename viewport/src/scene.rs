@@ -129,6 +129,11 @@ impl ViewMode {
     pub const ALL: [Self; 5] =
         [Self::Lit, Self::Albedo, Self::Normals, Self::Wireframe, Self::Lighting];
 
+    /// The others show values that no exposure applies to.
+    pub(crate) fn shows_light(self) -> bool {
+        matches!(self, Self::Lit | Self::Lighting)
+    }
+
     pub fn title(self) -> &'static str {
         match self {
             Self::Lit => "Lit",

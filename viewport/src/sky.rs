@@ -73,7 +73,7 @@ impl Sky {
             sun_lux: Vec3::ZERO,
             zenith: radiance,
             horizon: radiance,
-            exposure: 0.3 / radiance.max_element().max(1e-3),
+            exposure: if radiance.max_element() > 0.0 { 0.3 / radiance.max_element() } else { 1.0 },
             haze_per_m: 0.0,
             land: false,
             ..Self::NOON

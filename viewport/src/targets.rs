@@ -1,30 +1,42 @@
 use glam::UVec2;
+use wgpu::{TextureFormat, TextureView};
 
-use crate::pipelines::{DEPTH, DISPLAY, HDR, Pipelines};
-use crate::{Gpu, Quality};
+use crate::Gpu;
+use crate::resources::size_of_view;
 
-/// The textures of one picture size.
+/// Textures to draw into, kept from one view to the next while its size stays the same.
+#[derive(Default)]
 pub struct Targets {
-    pub size: UVec2,
-    pub multisampled: Option<wgpu::TextureView>,
-    pub lit: wgpu::TextureView,
-    pub depth: wgpu::TextureView,
-    pub display: wgpu::TextureView,
-    /// `lit`, for the finishing pass.
-    pub lit_group: wgpu::BindGroup,
+    view_size: UVec2,
+    free: Vec<TextureView>,
+    taken: Vec<TextureView>,
 }
 
 impl Targets {
-    pub fn new(gpu: &Gpu, pipelines: &Pipelines, size: UVec2, quality: Quality) -> Self {
-        let samples = quality.samples();
-        let lit = gpu.attachment(size, HDR, 1);
-        Self {
-            size,
-            multisampled: (samples > 1).then(|| gpu.attachment(size, HDR, samples)),
-            depth: gpu.attachment(size, DEPTH, samples),
-            display: gpu.attachment(size, DISPLAY, 1),
-            lit_group: gpu.bind(&pipelines.lit_layout, &[wgpu::BindingResource::TextureView(&lit)]),
-            lit,
+    /// Starts a view. What the last one took may be drawn over, and what it did not is freed.
+    pub fn recycle(&mut self, view_size: UVec2) {
+        self.free = std::mem::take(&mut self.taken);
+        // In the order of the last view, so that each pass gets the texture that it had.
+        self.free.reverse();
+        if std::mem::replace(&mut self.view_size, view_size) != view_size {
+            self.free.clear();
         }
+    }
+
+    pub fn take(
+        &mut self,
+        gpu: &Gpu,
+        size: UVec2,
+        format: TextureFormat,
+        samples: u32,
+    ) -> TextureView {
+        let fits = |view: &TextureView| {
+            (size_of_view(view), view.texture().format(), view.texture().sample_count())
+                == (size, format, samples)
+        };
+        let kept = self.free.iter().rposition(fits).map(|index| self.free.remove(index));
+        let view = kept.unwrap_or_else(|| gpu.attachment(size, format, samples));
+        self.taken.push(view.clone());
+        view
     }
 }

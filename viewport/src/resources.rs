@@ -1,0 +1,195 @@
+//! Short ways to make buffers, textures and bind groups.
+
+use glam::{UVec2, UVec3};
+use wgpu::{
+    BindingResource, BindingType, TextureFormat, TextureSampleType, TextureUsages, TextureView,
+    TextureViewDimension,
+};
+
+use crate::Gpu;
+
+pub const HDR: TextureFormat = TextureFormat::Rgba16Float;
+pub const NEARNESS: TextureFormat = TextureFormat::R16Float;
+pub const DEPTH: TextureFormat = TextureFormat::Depth32Float;
+pub const DISPLAY: TextureFormat = TextureFormat::Rgba8Unorm;
+
+pub const UNIFORM: BindingType = BindingType::Buffer {
+    ty: wgpu::BufferBindingType::Uniform,
+    has_dynamic_offset: false,
+    min_binding_size: None,
+};
+pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+pub const FILTERED: BindingType =
+    texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+pub const UNFILTERED: BindingType =
+    texture_binding(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+
+pub const fn texture_binding(
+    sample_type: TextureSampleType,
+    view_dimension: TextureViewDimension,
+) -> BindingType {
+    BindingType::Texture { sample_type, view_dimension, multisampled: false }
+}
+
+/// The bits of an `Rgba16Float` texel.
+pub fn halves(texel: glam::Vec4) -> [u16; 4] {
+    texel.to_array().map(|part| half::f16::from_f32(part.min(half::f16::MAX.to_f32())).to_bits())
+}
+
+/// A flat texture that is filled from the CPU.
+pub fn data_texture(size: UVec2, format: TextureFormat) -> wgpu::TextureDescriptor<'static> {
+    wgpu::TextureDescriptor {
+        label: None,
+        size: extent(size.extend(1)),
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage: TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST,
+        view_formats: &[],
+    }
+}
+
+pub fn extent(size: UVec3) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: size.z }
+}
+
+pub fn size_of_view(view: &TextureView) -> UVec2 {
+    UVec2::new(view.texture().width(), view.texture().height())
+}
+
+impl Gpu {
+    pub(crate) fn buffer<T: bytemuck::Pod>(
+        &self,
+        contents: &[T],
+        usage: wgpu::BufferUsages,
+    ) -> wgpu::Buffer {
+        // Not mapped at creation, which would panic on a lost device.
+        let buffer = self.empty_buffer(size_of_val(contents) as u64, usage);
+        self.queue.write_buffer(&buffer, 0, bytemuck::cast_slice(contents));
+        buffer
+    }
+
+    pub(crate) fn uniform<T: bytemuck::Pod>(&self, value: &T) -> wgpu::Buffer {
+        self.buffer(bytemuck::bytes_of(value), wgpu::BufferUsages::UNIFORM)
+    }
+
+    pub(crate) fn empty_buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
+    }
+
+    pub(crate) fn texture(&self, descriptor: &wgpu::TextureDescriptor) -> TextureView {
+        self.device.create_texture(descriptor).create_view(&Default::default())
+    }
+
+    pub(crate) fn attachment(
+        &self,
+        size: UVec2,
+        format: TextureFormat,
+        sample_count: u32,
+    ) -> TextureView {
+        let read = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+        let usage = TextureUsages::RENDER_ATTACHMENT
+            | if sample_count == 1 { read } else { TextureUsages::empty() };
+        self.texture(&wgpu::TextureDescriptor { sample_count, usage, ..data_texture(size, format) })
+    }
+
+    /// Writes whole rows of one mip level.
+    pub(crate) fn write_rows<T: bytemuck::Pod>(
+        &self,
+        view: &TextureView,
+        mip_level: u32,
+        first_row: u32,
+        texels: &[T],
+    ) {
+        let texture = view.texture();
+        let level = texture.size().mip_level_size(mip_level, texture.dimension());
+        let row_bytes = level.width * texture.format().block_copy_size(None).unwrap_or(1);
+        let height =
+            (size_of_val(texels) / row_bytes as usize) as u32 / level.depth_or_array_layers;
+        let origin = wgpu::Origin3d { x: 0, y: first_row, z: 0 };
+        self.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, origin, ..texture.as_image_copy() },
+            bytemuck::cast_slice(texels),
+            wgpu::TexelCopyBufferLayout {
+                offset: 0,
+                bytes_per_row: Some(row_bytes),
+                rows_per_image: Some(height),
+            },
+            wgpu::Extent3d { height, ..level },
+        );
+    }
+
+    /// Clamps at the edges.
+    pub(crate) fn bilinear(&self, compare: Option<wgpu::CompareFunction>) -> wgpu::Sampler {
+        let linear = wgpu::FilterMode::Linear;
+        self.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: linear,
+            min_filter: linear,
+            compare,
+            ..Default::default()
+        })
+    }
+
+    /// Numbers the bindings in order, from 0.
+    pub(crate) fn layout(
+        &self,
+        visibility: wgpu::ShaderStages,
+        types: &[BindingType],
+    ) -> wgpu::BindGroupLayout {
+        let entries: Vec<_> = (0..)
+            .zip(types)
+            .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
+                binding,
+                visibility,
+                ty,
+                count: None,
+            })
+            .collect();
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: None,
+            entries: &entries,
+        })
+    }
+
+    /// Binds the resources in order, from 0.
+    pub(crate) fn bind<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = (0..)
+            .zip(resources)
+            .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout,
+            entries: &entries,
+        })
+    }
+
+    pub(crate) fn pipeline_layout(
+        &self,
+        groups: &[&wgpu::BindGroupLayout],
+    ) -> wgpu::PipelineLayout {
+        let groups: Vec<_> = groups.iter().copied().map(Some).collect();
+        self.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups,
+            ..Default::default()
+        })
+    }
+
+    pub(crate) fn module(&self, source: &str) -> wgpu::ShaderModule {
+        self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(source.into()),
+        })
+    }
+}
