@@ -41,10 +41,7 @@ fn main() {
     let mut engine = Engine::default();
     let mut world = draw(&document, &mut engine);
     let ids = |section: &str| {
-        Snapshot::new(&registry, &document, &world)
-            .ids(section)
-            .cloned()
-            .collect::<Vec<_>>()
+        Snapshot::new(&registry, &document, &world).ids(section).cloned().collect::<Vec<_>>()
     };
     let (lamps, probes, tiles) = (ids("lamps"), ids("probes"), ids("tiles"));
     println!(
@@ -59,9 +56,7 @@ fn main() {
 
     // As in the window: the edit, and then every stage, the drawing ones too.
     let mut edit = |edit: Edit| {
-        document = Snapshot::new(&registry, &document, &world)
-            .apply(&[edit])
-            .unwrap();
+        document = Snapshot::new(&registry, &document, &world).apply(&[edit]).unwrap();
         world = draw(&document, &mut engine);
         assert!(!world.report.computed.is_empty());
     };

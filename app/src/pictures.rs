@@ -59,7 +59,10 @@ impl Shoot {
     /// `shot.png` gives `shot_0000.png` and on.
     pub fn file(&self, frame: u32) -> PathBuf {
         let Some((_, count)) = self.frames else { return self.out.clone() };
-        let (mut name, digits) = (self.out.file_stem().unwrap_or_default().to_owned(), (count - 1).to_string().len().max(4));
+        let (mut name, digits) = (
+            self.out.file_stem().unwrap_or_default().to_owned(),
+            (count - 1).to_string().len().max(4),
+        );
         name.push(format!("_{frame:0digits$}."));
         name.push(self.out.extension().unwrap_or("png".as_ref()));
         self.out.with_file_name(name)
@@ -81,7 +84,9 @@ impl Shoot {
             if frame > 0 {
                 scene = self.scene(snapshot, self.time_s + f64::from(frame) / rate)?;
             }
-            self.write(&mut renderer, &scene, &self.file(frame), &mut |share| progress((frame as f32 + share) / count as f32))?;
+            self.write(&mut renderer, &scene, &self.file(frame), &mut |share| {
+                progress((frame as f32 + share) / count as f32)
+            })?;
         }
         Ok(())
     }
@@ -91,19 +96,30 @@ impl Shoot {
         let now = Snapshot { document, time_s, ..snapshot };
         let camera = match &self.viewpoint {
             Viewpoint::Opening => now.opening_camera(self.size.x as f32 / self.size.y as f32),
-            Viewpoint::Named(id) => now.camera(id).ok_or_else(|| anyhow!("there is no camera `{id}`; `get cameras` lists them"))?,
+            Viewpoint::Named(id) => now
+                .camera(id)
+                .ok_or_else(|| anyhow!("there is no camera `{id}`; `get cameras` lists them"))?,
             Viewpoint::Fixed(camera) => *camera,
         };
         Ok(Scene { mode: self.mode, ..now.scene(camera) })
     }
 
     /// A picture that fails, or is stopped, leaves whatever file was there.
-    fn write(&self, renderer: &mut Renderer, scene: &Scene, path: &Path, progress: &mut dyn FnMut(f32) -> bool) -> Result<()> {
-        let (output, size) = (output_of(path).map_err(|cause| anyhow!(cause))?, self.size.to_array());
+    fn write(
+        &self,
+        renderer: &mut Renderer,
+        scene: &Scene,
+        path: &Path,
+        progress: &mut dyn FnMut(f32) -> bool,
+    ) -> Result<()> {
+        let (output, size) =
+            (output_of(path).map_err(|cause| anyhow!(cause))?, self.size.to_array());
         let draft = path.with_file_name(format!(".limelight-{}.tmp", std::process::id()));
-        let create = || path.parent().map(fs::create_dir_all).transpose().and_then(|_| File::create(&draft));
+        let create =
+            || path.parent().map(fs::create_dir_all).transpose().and_then(|_| File::create(&draft));
         let mut file = BufWriter::new(create().map_err(failed_at(path))?);
-        let ((display, display_bands), (luminance, luminance_bands)) = (mpsc::sync_channel(0), mpsc::sync_channel(0));
+        let ((display, display_bands), (luminance, luminance_bands)) =
+            (mpsc::sync_channel(0), mpsc::sync_channel(0));
         let (drawn, written) = std::thread::scope(|scope| {
             let writer = scope.spawn(move || {
                 match output {
@@ -123,13 +139,16 @@ impl Shoot {
             };
             let drawn = renderer.capture(scene, self.size, self.quality, output, &mut sink);
             drop(sink);
-            (drawn, writer.join().unwrap_or_else(|_| Err(std::io::Error::other("the encoder failed"))))
+            (
+                drawn,
+                writer.join().unwrap_or_else(|_| Err(std::io::Error::other("the encoder failed"))),
+            )
         });
         let outcome = match drawn {
             // A writer that fails stops the drawing, so its own error is the cause.
-            Ok(()) | Err(limelight_viewport::GpuError::Cancelled) => {
-                written.and_then(|()| fs::rename(&draft, path)).map_err(|error| failed_at(path)(error).into())
-            }
+            Ok(()) | Err(limelight_viewport::GpuError::Cancelled) => written
+                .and_then(|()| fs::rename(&draft, path))
+                .map_err(|error| failed_at(path)(error).into()),
             Err(error) => Err(error.into()),
         };
         let _ = fs::remove_file(&draft);

@@ -4,8 +4,8 @@ use clap::{Args, Parser, Subcommand};
 use glam::{UVec2, Vec3};
 use limelight_api::import::Kind;
 use limelight_derive::Tile;
-use limelight_viewport::{Quality, ViewMode};
 use limelight_document::sections::Units;
+use limelight_viewport::{Quality, ViewMode};
 
 /// An editor for game and demo artists. With no command, it opens the window.
 #[derive(Parser)]
@@ -32,9 +32,9 @@ pub enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// For a model or a prefab: scene places it, prefab makes a prefab of it, and asset only adds
-/// it. Every map is shapes
-#[arg(long = "as", value_parser = kind)]
-kind: Option<Kind>,
+        /// it. Every map is shapes
+        #[arg(long = "as", value_parser = kind)]
+        kind: Option<Kind>,
         /// The files' coordinate system, EPSG:n or local, in place of the one they state or imply
         #[arg(long)]
         crs: Option<String>,
@@ -117,20 +117,20 @@ pub struct Render {
     #[arg(long, value_name = "X,Y,Z", requires = "eye", allow_hyphen_values = true, value_parser = point)]
     pub target: Option<Vec3>,
     /// noon, sunset, overcast or night, in place of the project's sky
-#[arg(long)]
-pub sky: Option<String>,
-/// Write a sequence at this many frames a second: F_0000.png and on
-#[arg(long, value_parser = rate)]
-pub fps: Option<f64>,
-/// How many frames. Without it, the sequence runs to the end of the timeline
-#[arg(long, requires = "fps", value_parser = clap::value_parser!(u32).range(1..))]
-pub frames: Option<u32>,
-/// lit, albedo, normals, wireframe or lighting
-#[arg(long, default_value = "lit", value_parser = mode)]
-pub mode: ViewMode,
-/// draft, low, medium or high
-#[arg(long, default_value = "high", value_parser = quality)]
-pub quality: Quality,
+    #[arg(long)]
+    pub sky: Option<String>,
+    /// Write a sequence at this many frames a second: F_0000.png and on
+    #[arg(long, value_parser = rate)]
+    pub fps: Option<f64>,
+    /// How many frames. Without it, the sequence runs to the end of the timeline
+    #[arg(long, requires = "fps", value_parser = clap::value_parser!(u32).range(1..))]
+    pub frames: Option<u32>,
+    /// lit, albedo, normals, wireframe or lighting
+    #[arg(long, default_value = "lit", value_parser = mode)]
+    pub mode: ViewMode,
+    /// draft, low, medium or high
+    #[arg(long, default_value = "high", value_parser = quality)]
+    pub quality: Quality,
 }
 
 #[derive(Subcommand)]
@@ -168,30 +168,33 @@ fn point(text: &str) -> Result<Vec3, &'static str> {
 }
 
 fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
-crate::pictures::output_of(text.as_ref()).map(|_| text.into())
+    crate::pictures::output_of(text.as_ref()).map(|_| text.into())
 }
 
 fn rate(text: &str) -> Result<f64, &'static str> {
-finite(text).ok().filter(|rate| (0.01..=1000.0).contains(rate)).ok_or("expected a number from 0.01 to 1000")
+    finite(text)
+        .ok()
+        .filter(|rate| (0.01..=1000.0).contains(rate))
+        .ok_or("expected a number from 0.01 to 1000")
 }
 
 /// The value whose name is that word, in any letter case.
 fn one_of<T: std::fmt::Debug + Copy>(text: &str, values: &[T]) -> Result<T, String> {
-let names: Vec<_> = values.iter().map(|value| format!("{value:?}").to_lowercase()).collect();
-let index = names.iter().position(|name| name.eq_ignore_ascii_case(text));
-index.map(|index| values[index]).ok_or_else(|| format!("expected one of {}", names.join(", ")))
+    let names: Vec<_> = values.iter().map(|value| format!("{value:?}").to_lowercase()).collect();
+    let index = names.iter().position(|name| name.eq_ignore_ascii_case(text));
+    index.map(|index| values[index]).ok_or_else(|| format!("expected one of {}", names.join(", ")))
 }
 
 fn kind(text: &str) -> Result<Kind, String> {
-one_of(text, &[Kind::Scene, Kind::Prefab, Kind::Asset, Kind::Shapes])
+    one_of(text, &[Kind::Scene, Kind::Prefab, Kind::Asset, Kind::Shapes])
 }
 
 fn mode(text: &str) -> Result<ViewMode, String> {
-one_of(text, &ViewMode::ALL)
+    one_of(text, &ViewMode::ALL)
 }
 
 fn quality(text: &str) -> Result<Quality, String> {
-one_of(text, &Quality::ALL)
+    one_of(text, &Quality::ALL)
 }
 
 fn size(text: &str) -> Result<UVec2, &'static str> {

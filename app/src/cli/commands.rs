@@ -20,9 +20,9 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
     match command {
         Command::New { dir, sample } => new(registry, &dir, sample.as_deref()),
         Command::Import { dir, files, crs, units, kind } => {
-let project = open(&dir)?;
-let cache = Some(project.cache());
-import(project, &files, &import::Options { kind, cache, crs, units, replaces: None })
+            let project = open(&dir)?;
+            let cache = Some(project.cache());
+            import(project, &files, &import::Options { kind, cache, crs, units, replaces: None })
         }
         Command::Get { dir, path } => {
             get(open(&dir)?, path.as_deref().filter(|path| !path.trim_matches('/').is_empty()))
@@ -194,45 +194,46 @@ fn export(
         .iter()
         .for_each(|problem| tell(format!("{}: {}", problem.severity.word(), problem.message)));
     if let [manifest] = &written[..] {
-        tell(format!(
-            "note: the project has nothing to export, so there is only {manifest}"
-        ));
+        tell(format!("note: the project has nothing to export, so there is only {manifest}"));
     }
     answer(format!("Wrote {} to {}", counted(written.len(), "file"), out.display()))
 }
 
 fn render(mut project: Project, arguments: &Render) -> Result<()> {
-project.require(|_, _| true)?;
-let viewpoint = match (arguments.eye.zip(arguments.target), &arguments.camera) {
-(Some((eye, target)), _) if eye == target => {
-bail!("--eye and --target are the same point, so there is no direction to look in")
-}
-(Some((eye, target)), _) => Viewpoint::Fixed(Camera::looking(eye, target)),
-(None, Some(id)) => Viewpoint::Named(id.as_str().into()),
-(None, None) => Viewpoint::Opening,
-};
-let to_the_end = |rate| frame_count(arguments.time, project.document.settings::<Timeline>().duration, rate);
-let shoot = Shoot {
-out: arguments.out.clone(),
-size: arguments.size,
-viewpoint,
-time_s: arguments.time,
-frames: arguments.fps.map(|rate| (rate, arguments.frames.unwrap_or_else(|| to_the_end(rate)))),
-edits: arguments.sky.iter().map(|sky| Edit::set("environment/sky", sky)).collect(),
-mode: arguments.mode,
-quality: arguments.quality,
-};
-let world = project.derive_all();
-for problem in world.problems.iter().filter(|problem| problem.severity == Severity::Warning) {
-tell(format!("warning: {}", problem.message));
-}
-let bar = indicatif::ProgressBar::new(1000);
-let outcome = shoot.take(project.snapshot(&world), &mut |share| {
-bar.set_position((share * 1000.0) as u64);
-true
-});
-bar.finish_and_clear();
-outcome
+    project.require(|_, _| true)?;
+    let viewpoint = match (arguments.eye.zip(arguments.target), &arguments.camera) {
+        (Some((eye, target)), _) if eye == target => {
+            bail!("--eye and --target are the same point, so there is no direction to look in")
+        }
+        (Some((eye, target)), _) => Viewpoint::Fixed(Camera::looking(eye, target)),
+        (None, Some(id)) => Viewpoint::Named(id.as_str().into()),
+        (None, None) => Viewpoint::Opening,
+    };
+    let to_the_end =
+        |rate| frame_count(arguments.time, project.document.settings::<Timeline>().duration, rate);
+    let shoot = Shoot {
+        out: arguments.out.clone(),
+        size: arguments.size,
+        viewpoint,
+        time_s: arguments.time,
+        frames: arguments
+            .fps
+            .map(|rate| (rate, arguments.frames.unwrap_or_else(|| to_the_end(rate)))),
+        edits: arguments.sky.iter().map(|sky| Edit::set("environment/sky", sky)).collect(),
+        mode: arguments.mode,
+        quality: arguments.quality,
+    };
+    let world = project.derive_all();
+    for problem in world.problems.iter().filter(|problem| problem.severity == Severity::Warning) {
+        tell(format!("warning: {}", problem.message));
+    }
+    let bar = indicatif::ProgressBar::new(1000);
+    let outcome = shoot.take(project.snapshot(&world), &mut |share| {
+        bar.set_position((share * 1000.0) as u64);
+        true
+    });
+    bar.finish_and_clear();
+    outcome
 }
 
 /// Each time says whether it is in rows.

@@ -18,12 +18,12 @@ impl<'a> Project<'a> {
     pub fn open(registry: &'a Registry, dir: &Path) -> Result<Self> {
         let store = Store::open(dir, registry.schema().clone())?;
         let engine = Engine::with_disk(DiskCache::new(cache_folder(store.root())));
-Ok(Self { registry, document: store.saved().clone(), store, engine })
-}
+        Ok(Self { registry, document: store.saved().clone(), store, engine })
+    }
 
-pub fn cache(&self) -> DiskCache {
-DiskCache::new(cache_folder(self.store.root()))
-}
+    pub fn cache(&self) -> DiskCache {
+        DiskCache::new(cache_folder(self.store.root()))
+    }
 
     /// Fails if a file that matters does not read, since the result would be silently wrong.
     /// `matters` is given each such file's section, and its name without the suffix.
@@ -63,9 +63,9 @@ DiskCache::new(cache_folder(self.store.root()))
         World::derive(self.registry, &self.document, &mut self.engine)
     }
 
-pub fn derive_all(&mut self) -> World {
-World::derive_all(self.registry, &self.document, &mut self.engine)
-}
+    pub fn derive_all(&mut self) -> World {
+        World::derive_all(self.registry, &self.document, &mut self.engine)
+    }
 
     /// Derives only if the path needs it.
     pub fn world_for(&mut self, path: &str) -> World {

@@ -11,9 +11,9 @@ use std::sync::{Arc, Mutex};
 use glam::Vec3Swizzles;
 use limelight_api::{Problem, Registry, Session, Severity, Snapshot, World};
 use limelight_curve::Curve;
+use limelight_derive::{DiskCache, Engine};
 use limelight_document::sections::Timeline;
 use limelight_document::storage::{FileError, Recovery, Store, cache_folder};
-use limelight_derive::{DiskCache, Engine};
 use limelight_document::{Conflict, Document, Edit, EditError, History, animate};
 
 use autosaver::Autosaver;
@@ -42,16 +42,16 @@ pub struct Editor {
     autosaver: Autosaver,
     originals: Originals,
     wake: Wake,
-/// What `wake` calls, which changes when the window is opened again.
-window: Arc<Mutex<Wake>>,
+    /// What `wake` calls, which changes when the window is opened again.
+    window: Arc<Mutex<Wake>>,
 }
 
 impl Editor {
     /// A project with no folder yet. It autosaves under `home`.
     pub fn new(registry: Arc<Registry>, document: Document, home: &Path, wake: Wake) -> Self {
-let window = Arc::new(Mutex::new(wake));
-let (current, cache) = (window.clone(), DiskCache::new(cache_folder(home)));
-let wake: Wake = Arc::new(move || current.lock().into_iter().for_each(|wake| wake()));
+        let window = Arc::new(Mutex::new(wake));
+        let (current, cache) = (window.clone(), DiskCache::new(cache_folder(home)));
+        let wake: Wake = Arc::new(move || current.lock().into_iter().for_each(|wake| wake()));
         Self {
             history: History::new("Open", document.clone()),
             session: Session::default(),
@@ -63,9 +63,9 @@ let wake: Wake = Arc::new(move || current.lock().into_iter().for_each(|wake| wak
             previewed_at_s: 0.0,
             autosaver: Autosaver::new(home.to_owned(), None),
             originals: Originals::new(wake.clone()),
-registry,
-wake,
-window,
+            registry,
+            wake,
+            window,
         }
     }
 
@@ -86,7 +86,12 @@ window,
     }
 
     pub fn snapshot(&self) -> Snapshot<'_> {
-        Snapshot { registry: &self.registry, document: self.document(), world: self.world(), time_s: self.session.time_s }
+        Snapshot {
+            registry: &self.registry,
+            document: self.document(),
+            world: self.world(),
+            time_s: self.session.time_s,
+        }
     }
 
     pub fn root(&self) -> Option<&Path> {
@@ -149,7 +154,8 @@ window,
     /// Takes in the background's results, and deselects what is no longer there.
     pub fn receive(&mut self) {
         if self.deriver.receive() && !self.history.in_gesture() {
-            let snapshot = Snapshot::new(&self.registry, self.history.document(), self.deriver.world());
+            let snapshot =
+                Snapshot::new(&self.registry, self.history.document(), self.deriver.world());
             self.session.selection.retain(|path| snapshot.get(path).is_ok());
         }
     }

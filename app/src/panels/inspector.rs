@@ -7,14 +7,14 @@ use serde_json::Value;
 use super::records;
 
 fn renaming() -> egui::Id {
-egui::Id::unique("renaming")
+    egui::Id::unique("renaming")
 }
 
 /// Puts the cursor in the Name field, when the Inspector is next drawn.
 pub fn start_renaming(ctx: &egui::Context) {
-ctx.data_mut(|data| {
-data.insert_temp(renaming(), true);
-});
+    ctx.data_mut(|data| {
+        data.insert_temp(renaming(), true);
+    });
 }
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx) {
@@ -46,7 +46,8 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
             cx.session.selection.set(paths.clone());
             records::delete(cx);
         }
-        let overridden = collection.generated.is_some() && !records::stands_alone(cx, &paths[0])
+        let overridden = collection.generated.is_some()
+            && !records::stands_alone(cx, &paths[0])
             && paths.iter().any(|path| cx.document().get(path).is_ok());
         if overridden && icon_button(ui, icons::ICON_UNDO, "Revert your changes", false).clicked() {
             records::revert(cx);
@@ -73,23 +74,34 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
                     "Its id in paths. All that names it follows a new name.",
                     false,
                     |ui| {
-                        let (response, name) = widgets::text_box(ui, ui.available_width() - limelight_api::theme::ROW, "Name", id, "");
-if ui.data_mut(|data| data.remove_temp(renaming())) == Some(true) {
-widgets::select_all(&response, id);
-}
-name
+                        let (response, name) = widgets::text_box(
+                            ui,
+                            ui.available_width() - limelight_api::theme::ROW,
+                            "Name",
+                            id,
+                            "",
+                        );
+                        if ui.data_mut(|data| data.remove_temp(renaming())) == Some(true) {
+                            widgets::select_all(&response, id);
+                        }
+                        name
                     },
                 );
                 name.inspect(|name| records::rename(cx, collection.section, id, name));
             }
-ui.data_mut(|data| data.remove::<bool>(renaming()));
+            ui.data_mut(|data| data.remove::<bool>(renaming()));
             if is_editable {
                 widgets::properties(ui, cx, &paths, Properties::All)
             } else {
                 facts(ui, &values)
             }
-let extras = cx.snapshot.registry.inspectors.iter().filter(|(section, _)| *section == collection.section);
-extras.for_each(|(_, inspect)| inspect(ui, cx, &paths));
+            let extras = cx
+                .snapshot
+                .registry
+                .inspectors
+                .iter()
+                .filter(|(section, _)| *section == collection.section);
+            extras.for_each(|(_, inspect)| inspect(ui, cx, &paths));
         });
     });
 }

@@ -16,9 +16,12 @@ pub struct Outliner {
 }
 
 enum Line<'a> {
-    Heading { count: usize, open: bool },
+    Heading {
+        count: usize,
+        open: bool,
+    },
     /// With how many parents it has.
-Thing(&'a Id, u8),
+    Thing(&'a Id, u8),
 }
 
 impl Panel for Outliner {
@@ -43,16 +46,23 @@ impl Panel for Outliner {
         for collection in &snapshot.registry.collections {
             let is_open = |count| {
                 !search.is_empty()
-                    || (collection.generated.is_none() && count <= OPEN_UP_TO && collection.section != "sources" || collection.section == "instances")
+                    || (collection.generated.is_none()
+                        && count <= OPEN_UP_TO
+                        && collection.section != "sources"
+                        || collection.section == "instances")
                         != self.toggled.contains(collection.section)
             };
             let count = snapshot.ids(collection.section).count();
-            let nesting = snapshot.world.channels.all::<Nesting>().find(|nesting| nesting.0 == collection.section);
-let mut ids: Vec<(&Id, u8)> = match nesting {
-_ if !is_open(count) => Vec::new(),
-Some(nesting) => nesting.1.iter().map(|(id, depth)| (id, *depth)).collect(),
-None => snapshot.ids(collection.section).map(|id| (id, 0)).collect(),
-};
+            let nesting = snapshot
+                .world
+                .channels
+                .all::<Nesting>()
+                .find(|nesting| nesting.0 == collection.section);
+            let mut ids: Vec<(&Id, u8)> = match nesting {
+                _ if !is_open(count) => Vec::new(),
+                Some(nesting) => nesting.1.iter().map(|(id, depth)| (id, *depth)).collect(),
+                None => snapshot.ids(collection.section).map(|id| (id, 0)).collect(),
+            };
             if !search.is_empty() && !collection.title.to_lowercase().contains(&search) {
                 ids.retain(|(id, _)| id.to_lowercase().contains(&search));
             }
@@ -91,8 +101,15 @@ None => snapshot.ids(collection.section).map(|id| (id, 0)).collect(),
                     ..Row::default()
                 },
                 (collection, Line::Thing(id, depth)) => {
-let record = snapshot.document.entry(collection.section, id).map(|entry| entry.to_object()).unwrap_or_default();
-let switches = record.get("hidden").zip(record.get("locked")).map(|(hidden, locked)| [hidden == true, locked == true]);
+                    let record = snapshot
+                        .document
+                        .entry(collection.section, id)
+                        .map(|entry| entry.to_object())
+                        .unwrap_or_default();
+                    let switches = record
+                        .get("hidden")
+                        .zip(record.get("locked"))
+                        .map(|(hidden, locked)| [hidden == true, locked == true]);
                     let marked = collection.generated.is_some()
                         && snapshot.document.entry(collection.section, id).is_some();
                     let (path, detail) = (
@@ -106,8 +123,8 @@ let switches = record.get("hidden").zip(record.get("locked")).map(|(hidden, lock
                         detail,
                         marked,
                         indent: 1 + depth.min(&8),
-switches,
-dimmed: switches.is_some_and(|[hidden, _]| hidden),
+                        switches,
+                        dimmed: switches.is_some_and(|[hidden, _]| hidden),
                         ..Row::default()
                     }
                 }

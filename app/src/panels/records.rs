@@ -10,16 +10,19 @@ const COPY_OFFSET_M: f64 = 2.0;
 
 /// Whether it is a record that the artist names, such as a light, a rule or a material of their own.
 pub fn is_authored(cx: &Cx, path: &str) -> bool {
-let registry = cx.snapshot.registry;
-let is_named = || registry.references.iter().any(|reference| (reference.name_of)(path).is_some());
-let collection = registry.collection(path).filter(|list| path.contains('/') && list.section != Source::SECTION);
-collection.is_some_and(|list| list.generated.is_none() || is_named())
+    let registry = cx.snapshot.registry;
+    let is_named =
+        || registry.references.iter().any(|reference| (reference.name_of)(path).is_some());
+    let collection = registry
+        .collection(path)
+        .filter(|list| path.contains('/') && list.section != Source::SECTION);
+    collection.is_some_and(|list| list.generated.is_none() || is_named())
 }
 
 /// Whether it is there only because of its record, which is then no mere override.
 pub fn stands_alone(cx: &Cx, path: &str) -> bool {
-let is_drawn = |id: &str| id.starts_with("road-");
-is_authored(cx, path) || path.strip_prefix("roads/").is_some_and(is_drawn)
+    let is_drawn = |id: &str| id.starts_with("road-");
+    is_authored(cx, path) || path.strip_prefix("roads/").is_some_and(is_drawn)
 }
 
 fn can_be_removed(cx: &Cx, path: &str) -> bool {
@@ -45,16 +48,20 @@ fn bindings<'a>(cx: &Cx<'a>, path: &str) -> Vec<(String, &'a Binding)> {
 
 /// The selection, and all that is attached to it.
 fn family(cx: &Cx) -> Vec<String> {
-references::with_children(cx.snapshot, cx.session.selection.iter().map(String::from).collect())
+    references::with_children(cx.snapshot, cx.session.selection.iter().map(String::from).collect())
 }
 
 /// A generated thing is marked as removed, since its rule would only make it again.
 pub fn delete(cx: &mut Cx) {
     let mut removals = std::collections::BTreeSet::new();
     let mut edits = Vec::new();
-for path in family(cx).iter().filter(|path| can_delete(cx, path) && cx.snapshot.get(path).is_ok()) {
-let has_anchors = cx.document().schema().locate(&format!("{path}/anchor")).is_ok();
-let was_added = stands_alone(cx, path) || has_anchors && cx.document().get(path).is_ok_and(|record| record["anchor"].is_null());
+    for path in
+        family(cx).iter().filter(|path| can_delete(cx, path) && cx.snapshot.get(path).is_ok())
+    {
+        let has_anchors = cx.document().schema().locate(&format!("{path}/anchor")).is_ok();
+        let was_added = stands_alone(cx, path)
+            || has_anchors
+                && cx.document().get(path).is_ok_and(|record| record["anchor"].is_null());
         if can_be_removed(cx, path) && !was_added {
             edits.push(Edit::set(format!("{path}/removed"), true));
         } else {
@@ -92,48 +99,68 @@ pub fn revert(cx: &mut Cx) {
 
 /// Children are copied with their parents, and are attached to the copies.
 pub fn duplicate(cx: &mut Cx) {
-let mut document = cx.document().clone();
-let mut copies: Vec<(String, String, Object)> = Vec::new();
-for path in family(cx).into_iter().filter(|path| is_authored(cx, path) || can_be_removed(cx, path)) {
-let (Ok(address), Ok(Value::Object(mut record))) = (cx.document().schema().locate(&path), cx.snapshot.get(&path)) else { continue };
-let (section, id) = (address.section, address.id.unwrap_or_default());
-let stem = if stands_alone(cx, &path) { without_number(&id) } else if section.name == "roads" { "road-copy" } else { "copy" };
-record.retain(|name, _| section.field(name).is_some() && !["center", "locked", "removed"].contains(&name.as_str()));
-let copy = section.path(&document.free_id(section.name, stem));
-document = document.apply([&Edit::set(&copy, &record)]).unwrap_or(document);
-copies.push((path, copy, record));
-}
-let name_of = |path: &str| (cx.snapshot.registry.reference(references::PARENT)?.name_of)(path);
-let renamed: Vec<_> = copies.iter().filter_map(|(old, new, _)| name_of(old).zip(name_of(new))).collect();
-let (mut edits, mut outermost) = (Vec::new(), Vec::new());
-for (_, copy, mut record) in copies {
-let is_child = record.get_mut(references::PARENT).is_some_and(|parent| renamed.iter().any(|(old, new)| references::replace(parent, old, new)));
-if !is_child {
-shift(&mut record);
-outermost.push(copy.clone());
-}
-edits.push(Edit::set(copy, record));
-}
-if !edits.is_empty() {
-cx.edit("Duplicate", edits);
-cx.session.selection.set(outermost);
-}
+    let mut document = cx.document().clone();
+    let mut copies: Vec<(String, String, Object)> = Vec::new();
+    for path in
+        family(cx).into_iter().filter(|path| is_authored(cx, path) || can_be_removed(cx, path))
+    {
+        let (Ok(address), Ok(Value::Object(mut record))) =
+            (cx.document().schema().locate(&path), cx.snapshot.get(&path))
+        else {
+            continue;
+        };
+        let (section, id) = (address.section, address.id.unwrap_or_default());
+        let stem = if stands_alone(cx, &path) {
+            without_number(&id)
+        } else if section.name == "roads" {
+            "road-copy"
+        } else {
+            "copy"
+        };
+        record.retain(|name, _| {
+            section.field(name).is_some()
+                && !["center", "locked", "removed"].contains(&name.as_str())
+        });
+        let copy = section.path(&document.free_id(section.name, stem));
+        document = document.apply([&Edit::set(&copy, &record)]).unwrap_or(document);
+        copies.push((path, copy, record));
+    }
+    let name_of = |path: &str| (cx.snapshot.registry.reference(references::PARENT)?.name_of)(path);
+    let renamed: Vec<_> =
+        copies.iter().filter_map(|(old, new, _)| name_of(old).zip(name_of(new))).collect();
+    let (mut edits, mut outermost) = (Vec::new(), Vec::new());
+    for (_, copy, mut record) in copies {
+        let is_child = record.get_mut(references::PARENT).is_some_and(|parent| {
+            renamed.iter().any(|(old, new)| references::replace(parent, old, new))
+        });
+        if !is_child {
+            shift(&mut record);
+            outermost.push(copy.clone());
+        }
+        edits.push(Edit::set(copy, record));
+    }
+    if !edits.is_empty() {
+        cx.edit("Duplicate", edits);
+        cx.session.selection.set(outermost);
+    }
 }
 
 /// A copy of `bench-2` is `bench-3`, not `bench-2-2`.
 fn without_number(id: &str) -> &str {
-id.rsplit_once('-').filter(|(stem, number)| !stem.is_empty() && number.parse::<u32>().is_ok()).map_or(id, |(stem, _)| stem)
+    id.rsplit_once('-')
+        .filter(|(stem, number)| !stem.is_empty() && number.parse::<u32>().is_ok())
+        .map_or(id, |(stem, _)| stem)
 }
 
 fn shift(record: &mut Object) {
-let points = record.iter_mut().flat_map(|(name, value)| match (name.as_str(), value) {
-("position", point) => std::slice::from_mut(point),
-("points", Value::Array(points)) => points,
-_ => &mut [],
-});
-for x in points.filter_map(|point| point.get_mut(0)) {
-*x = (x.as_f64().unwrap_or_default() + COPY_OFFSET_M).into();
-}
+    let points = record.iter_mut().flat_map(|(name, value)| match (name.as_str(), value) {
+        ("position", point) => std::slice::from_mut(point),
+        ("points", Value::Array(points)) => points,
+        _ => &mut [],
+    });
+    for x in points.filter_map(|point| point.get_mut(0)) {
+        *x = (x.as_f64().unwrap_or_default() + COPY_OFFSET_M).into();
+    }
 }
 
 /// A name that is taken gets a number.
@@ -145,8 +172,12 @@ pub fn rename(cx: &mut Cx, section: &'static str, id: &str, name: &str) {
     let (old, new) = (format!("{section}/{id}"), format!("{section}/{new_id}"));
     let mut edits =
         vec![Edit::unset(&old), Edit::Put { section, id: new_id.clone(), entry: entry.clone() }];
-let document = &cx.document().apply(&edits).unwrap_or_else(|_| cx.document().clone());
-edits.extend(references::follow(limelight_api::Snapshot { document, ..cx.snapshot }, &old, &new));
+    let document = &cx.document().apply(&edits).unwrap_or_else(|_| cx.document().clone());
+    edits.extend(references::follow(
+        limelight_api::Snapshot { document, ..cx.snapshot },
+        &old,
+        &new,
+    ));
     edits.extend(bindings(cx, &old).into_iter().map(|(path, binding)| {
         match binding.path.strip_prefix(&old) {
             Some(field) => Edit::set(format!("{path}/path"), format!("{new}{field}")),

@@ -65,11 +65,23 @@ impl Gizmo {
     fn lines(&self, view: &View, index: usize) -> Vec<[Pos2; 2]> {
         let at = |way: Vec3| view.project(self.pivot + way * self.radius_m(view));
         if self.mode != Mode::Rotate {
-            let ends = at(Vec3::ZERO).zip(at(self.axis(index))).filter(|(center, tip)| center.distance(*tip) > HUB + 8.0);
-            return ends.map(|(center, tip)| [center + (tip - center).normalized() * HUB, tip]).into_iter().collect();
+            let ends = at(Vec3::ZERO)
+                .zip(at(self.axis(index)))
+                .filter(|(center, tip)| center.distance(*tip) > HUB + 8.0);
+            return ends
+                .map(|(center, tip)| [center + (tip - center).normalized() * HUB, tip])
+                .into_iter()
+                .collect();
         }
-        let toward_eye = if view.camera.plan { Vec3::Y } else { (view.camera.eye - self.pivot).normalize_or_zero() };
-        let way = |step: usize| Quat::from_axis_angle(self.axis(index), step as f32 / RING_STEPS as f32 * TAU) * self.axis((index + 1) % 3);
+        let toward_eye = if view.camera.plan {
+            Vec3::Y
+        } else {
+            (view.camera.eye - self.pivot).normalize_or_zero()
+        };
+        let way = |step: usize| {
+            Quat::from_axis_angle(self.axis(index), step as f32 / RING_STEPS as f32 * TAU)
+                * self.axis((index + 1) % 3)
+        };
         let near = (0..RING_STEPS).filter(|&step| way(step).dot(toward_eye) > -0.25);
         near.filter_map(|step| Some([at(way(step))?, at(way(step + 1))?])).collect()
     }
@@ -79,15 +91,28 @@ impl Gizmo {
             return Some(Grip::Hub);
         }
         let distance = |[from, to]: [Pos2; 2]| {
-            from.lerp(to, ((pointer - from).dot(to - from) / (to - from).length_sq().max(1e-6)).clamp(0.0, 1.1)).distance(pointer)
+            from.lerp(
+                to,
+                ((pointer - from).dot(to - from) / (to - from).length_sq().max(1e-6))
+                    .clamp(0.0, 1.1),
+            )
+            .distance(pointer)
         };
-        let all = (0..3).flat_map(|index| self.lines(view, index).into_iter().map(move |line| (index, distance(line))));
-        all.filter(|&(_, distance)| distance < GRAB).min_by(|a, b| a.1.total_cmp(&b.1)).map(|(index, _)| Grip::Axis(index))
+        let all = (0..3).flat_map(|index| {
+            self.lines(view, index).into_iter().map(move |line| (index, distance(line)))
+        });
+        all.filter(|&(_, distance)| distance < GRAB)
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map(|(index, _)| Grip::Axis(index))
     }
 
     pub fn draw(&self, painter: &Painter, view: &View, active: Option<Grip>) {
         for index in 0..3 {
-            let color = if active == Some(Grip::Axis(index)) { theme::TEXT_STRONG } else { theme::AXES[index] };
+            let color = if active == Some(Grip::Axis(index)) {
+                theme::TEXT_STRONG
+            } else {
+                theme::AXES[index]
+            };
             let lines = self.lines(view, index);
             for stroke in [Stroke::new(4.5, theme::SCRIM), Stroke::new(2.5, color)] {
                 painter.extend(lines.iter().map(|&line| Shape::line_segment(line, stroke)));
@@ -95,18 +120,27 @@ impl Gizmo {
             painter.extend(lines.first().and_then(|&line| self.head(line, color)));
         }
         let radius = if self.mode == Mode::Rotate { 2.0 } else { HUB };
-        let stroke = Stroke::new(if active == Some(Grip::Hub) { 2.5 } else { 1.0 }, theme::TEXT_STRONG);
-        painter.extend(view.project(self.pivot).map(|center| Shape::circle_stroke(center, radius, stroke)));
+        let stroke =
+            Stroke::new(if active == Some(Grip::Hub) { 2.5 } else { 1.0 }, theme::TEXT_STRONG);
+        painter.extend(
+            view.project(self.pivot).map(|center| Shape::circle_stroke(center, radius, stroke)),
+        );
     }
 
     fn head(&self, [base, tip]: [Pos2; 2], color: Color32) -> Option<Shape> {
         let along = (tip - base).normalized();
         match self.mode {
             Mode::Move => {
-                let corners = vec![tip + along * 8.0, tip - along * 4.0 + along.rot90() * 5.5, tip - along * 4.0 - along.rot90() * 5.5];
+                let corners = vec![
+                    tip + along * 8.0,
+                    tip - along * 4.0 + along.rot90() * 5.5,
+                    tip - along * 4.0 - along.rot90() * 5.5,
+                ];
                 Some(Shape::convex_polygon(corners, color, Stroke::new(1.0, theme::SCRIM)))
             }
-            Mode::Scale => Some(Shape::rect_filled(Rect::from_center_size(tip, Vec2::splat(10.0)), 2, color)),
+            Mode::Scale => {
+                Some(Shape::rect_filled(Rect::from_center_size(tip, Vec2::splat(10.0)), 2, color))
+            }
             Mode::Rotate => None,
         }
     }

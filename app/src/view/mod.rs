@@ -10,9 +10,9 @@ mod transform;
 use std::collections::BTreeSet;
 
 use egui::{Sense, Ui};
-use limelight_viewport::{Quality, ViewMode};
 use limelight_api::{Carried, Cx, Snapshot, Tool, View, theme, widgets};
 use limelight_document::Edit;
+use limelight_viewport::{Quality, ViewMode};
 use limelight_world::Aabb;
 
 pub use gizmo::Mode;
@@ -23,10 +23,10 @@ pub struct Viewport {
     /// None without a graphics device; the tools still work.
     picture: Option<Picture>,
     pub hidden_tools: BTreeSet<&'static str>,
-pub gizmo: gizmo::Settings,
-pub mode: ViewMode,
-/// None to choose from the adapter.
-pub quality: Option<Quality>,
+    pub gizmo: gizmo::Settings,
+    pub mode: ViewMode,
+    /// None to choose from the adapter.
+    pub quality: Option<Quality>,
     pointer: select::Pointer,
     /// As it was last drawn.
     pub view: Option<View>,
@@ -38,10 +38,10 @@ impl Viewport {
             picture,
             hidden_tools: BTreeSet::new(),
             pointer: select::Pointer::default(),
-view: None,
-gizmo: gizmo::Settings::default(),
-mode: ViewMode::Lit,
-quality: None,
+            view: None,
+            gizmo: gizmo::Settings::default(),
+            mode: ViewMode::Lit,
+            quality: None,
         }
     }
 
@@ -79,21 +79,24 @@ quality: None,
         tools.iter().for_each(|tool| (tool.paint)(cx, &mut scene));
         if let Some(picture) = &mut self.picture {
             scene.mode = self.mode;
-picture.show(ui, rect, scene, self.quality);
+            picture.show(ui, rect, scene, self.quality);
         }
         tools.iter().for_each(|tool| (tool.overlay)(ui, cx, &view));
         self.pointer.ui(ui, cx, &view, &response, &tools, self.gizmo);
-Self::receive_drop(ui, cx, &view, &response, &tools);
-self.toolbars(ui, cx, rect);
-toolbar::compass(ui.painter(), &view);
+        Self::receive_drop(ui, cx, &view, &response, &tools);
+        self.toolbars(ui, cx, rect);
+        toolbar::compass(ui.painter(), &view);
         let is_empty =
             cx.snapshot.world.bounds().is_empty() && cx.snapshot.ids("sources").next().is_none();
-        let placing = cx
-            .session
-            .placing
-            .map(|placing| format!("{}: click on {}. Escape stops.", placing.label, if placing.on_surfaces { "a surface" } else { "the ground" }));
-        if let Some(words) =
-            placing.or_else(|| is_empty.then(|| "Drop a map or a model here, or use the Add menu".into()))
+        let placing = cx.session.placing.map(|placing| {
+            format!(
+                "{}: click on {}. Escape stops.",
+                placing.label,
+                if placing.on_surfaces { "a surface" } else { "the ground" }
+            )
+        });
+        if let Some(words) = placing
+            .or_else(|| is_empty.then(|| "Drop a map or a model here, or use the Add menu".into()))
         {
             widgets::tag(
                 ui.painter(),
@@ -105,16 +108,25 @@ toolbar::compass(ui.painter(), &view);
     }
 
     /// Shows where an asset that is dragged from a panel would land, and lets it land.
-fn receive_drop(ui: &Ui, cx: &mut Cx, view: &View, response: &egui::Response, tools: &[Tool]) {
-let Some((carried, pointer)) = response.dnd_hover_payload::<Carried>().zip(ui.pointer_hover_pos()) else { return };
-let Some(point) = select::surface(cx, tools, view.ray(pointer)) else { return };
-let corners = carried.bounds.corners().map(|corner| corner + point);
-if !carried.bounds.is_empty() {
-view.wire_box(ui.painter(), corners, egui::Stroke::new(1.5, theme::ACCENT));
-}
-widgets::tag(ui.painter(), pointer + egui::Vec2::Y * 30.0, &carried.name, theme::TEXT_STRONG);
-if response.dnd_release_payload::<Carried>().is_some() {
-(carried.drop)(cx, &carried.name, point.as_dvec3());
-}
-}
+    fn receive_drop(ui: &Ui, cx: &mut Cx, view: &View, response: &egui::Response, tools: &[Tool]) {
+        let Some((carried, pointer)) =
+            response.dnd_hover_payload::<Carried>().zip(ui.pointer_hover_pos())
+        else {
+            return;
+        };
+        let Some(point) = select::surface(cx, tools, view.ray(pointer)) else { return };
+        let corners = carried.bounds.corners().map(|corner| corner + point);
+        if !carried.bounds.is_empty() {
+            view.wire_box(ui.painter(), corners, egui::Stroke::new(1.5, theme::ACCENT));
+        }
+        widgets::tag(
+            ui.painter(),
+            pointer + egui::Vec2::Y * 30.0,
+            &carried.name,
+            theme::TEXT_STRONG,
+        );
+        if response.dnd_release_payload::<Carried>().is_some() {
+            (carried.drop)(cx, &carried.name, point.as_dvec3());
+        }
+    }
 }

@@ -16,8 +16,8 @@ pub struct Picture {
     state: RenderState,
     renderer: Renderer,
     is_slow: bool,
-/// The level that suits the adapter.
-pub automatic: Quality,
+    /// The level that suits the adapter.
+    pub automatic: Quality,
     texture: Option<TextureId>,
     drawn: Option<(Scene, UVec2, Quality)>,
     changed_at_s: f64,
@@ -25,7 +25,8 @@ pub automatic: Quality,
 
 impl Picture {
     pub fn new(state: RenderState, gpu: Gpu) -> Self {
-let (renderer, automatic) = (Renderer::new(gpu), Quality::for_adapter(&state.adapter.get_info()));
+        let (renderer, automatic) =
+            (Renderer::new(gpu), Quality::for_adapter(&state.adapter.get_info()));
         let is_slow = state.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         Self { state, renderer, is_slow, automatic, texture: None, drawn: None, changed_at_s: 0.0 }
     }
@@ -47,8 +48,8 @@ let (renderer, automatic) = (Renderer::new(gpu), Quality::for_adapter(&state.ada
         }
         let is_moving = self.is_slow && (dragging || now_s < self.changed_at_s + STILL_S);
         let still = wanted.unwrap_or(self.automatic);
-let quality = if is_moving && current != Some(still) { Quality::Draft } else { still };
-if quality != still {
+        let quality = if is_moving && current != Some(still) { Quality::Draft } else { still };
+        if quality != still {
             ui.ctx().request_repaint_after(Duration::from_secs_f64(STILL_S));
         }
         if current != Some(quality) {

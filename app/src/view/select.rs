@@ -20,8 +20,8 @@ pub struct Pointer {
 }
 
 enum Drag {
-Box(Pos2),
-Transform(Transform),
+    Box(Pos2),
+    Transform(Transform),
 }
 
 pub fn pick(cx: &Cx, tools: &[Tool], ray: Ray) -> Option<(f32, String)> {
@@ -30,22 +30,31 @@ pub fn pick(cx: &Cx, tools: &[Tool], ray: Ray) -> Option<(f32, String)> {
 
 /// The first surface along a ray, which may be the ground.
 pub fn surface(cx: &Cx, tools: &[Tool], ray: Ray) -> Option<Vec3> {
-let picked = pick(cx, tools, ray).map(|(distance, _)| ray.origin + ray.direction * distance);
-picked.or_else(|| ray.hit_plane(Vec3::ZERO, Vec3::Y))
+    let picked = pick(cx, tools, ray).map(|(distance, _)| ray.origin + ray.direction * distance);
+    picked.or_else(|| ray.hit_plane(Vec3::ZERO, Vec3::Y))
 }
 
 impl Pointer {
-    pub fn ui(&mut self, ui: &Ui, cx: &mut Cx, view: &View, response: &Response, tools: &[Tool], settings: Settings) {
-let mut asked = *view;
-asked.is_boxing = matches!(self.drag, Some(Drag::Box(_))) && response.drag_stopped();
+    pub fn ui(
+        &mut self,
+        ui: &Ui,
+        cx: &mut Cx,
+        view: &View,
+        response: &Response,
+        tools: &[Tool],
+        settings: Settings,
+    ) {
+        let mut asked = *view;
+        asked.is_boxing = matches!(self.drag, Some(Drag::Box(_))) && response.drag_stopped();
         let markers = tools.iter().flat_map(|tool| (tool.markers)(cx, &asked));
         let markers: Vec<(Pos2, Marker)> =
             markers.filter_map(|marker| placed(cx, view, tools, marker)).collect();
-let snapshot = cx.snapshot;
+        let snapshot = cx.snapshot;
         let marker_at = |at: Pos2| {
-            let near = markers
-                .iter()
-                .filter(|(center, marker)| center.distance(at) < marker.radius + SLACK && !is_unpickable(snapshot, &marker.path));
+            let near = markers.iter().filter(|(center, marker)| {
+                center.distance(at) < marker.radius + SLACK
+                    && !is_unpickable(snapshot, &marker.path)
+            });
             near.min_by(|a, b| a.0.distance(at).total_cmp(&b.0.distance(at)))
                 .map(|(_, marker)| marker)
         };
@@ -53,46 +62,72 @@ let snapshot = cx.snapshot;
         draw_markers(ui, cx, &markers, hover.and_then(marker_at));
 
         let gizmo = self.gizmo(cx, settings).filter(|_| cx.session.placing.is_none());
-match (&self.drag, gizmo) {
-(Some(Drag::Transform(drag)), Some(gizmo)) => {
-Gizmo { pivot: gizmo.pivot, ..drag.gizmo }.draw(ui.painter(), view, Some(drag.grip));
-if let Some(pointer) = ui.pointer_hover_pos().filter(|_| !drag.reading.is_empty()) {
-widgets::tag(ui.painter(), pointer + egui::Vec2::Y * 30.0, &drag.reading, theme::TEXT_STRONG);
-}
-}
-(_, Some(gizmo)) => gizmo.draw(ui.painter(), view, hover.and_then(|at| gizmo.hit(view, at))),
-_ => {}
-}
+        match (&self.drag, gizmo) {
+            (Some(Drag::Transform(drag)), Some(gizmo)) => {
+                Gizmo { pivot: gizmo.pivot, ..drag.gizmo }.draw(
+                    ui.painter(),
+                    view,
+                    Some(drag.grip),
+                );
+                if let Some(pointer) = ui.pointer_hover_pos().filter(|_| !drag.reading.is_empty()) {
+                    widgets::tag(
+                        ui.painter(),
+                        pointer + egui::Vec2::Y * 30.0,
+                        &drag.reading,
+                        theme::TEXT_STRONG,
+                    );
+                }
+            }
+            (_, Some(gizmo)) => {
+                gizmo.draw(ui.painter(), view, hover.and_then(|at| gizmo.hit(view, at)))
+            }
+            _ => {}
+        }
 
-let (held, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
-if let Some(origin) = origin.filter(|_| response.drag_started_by(PointerButton::Primary) && !held.alt) {
-let on_gizmo = gizmo.and_then(|gizmo| Some((gizmo, gizmo.hit(view, origin)?)));
-// Things with no visible marker are dragged only by the gizmo, so that a box can start anywhere.
-let grabbed = marker_at(origin).filter(|marker| on_gizmo.is_none() && marker.moves.is_some() && marker.radius > 0.0);
-if let Some(marker) = grabbed {
-if !cx.session.selection.contains(&marker.path) {
-cx.session.selection.click(Some(marker.path.clone()), held);
-}
-self.take_handle(Some(marker));
-}
-let by_marker = grabbed.map(|marker| (Gizmo { mode: Mode::Move, pivot: marker.position, axes: Quat::IDENTITY }, Grip::Hub));
-self.drag = Some(match on_gizmo.or(by_marker) {
-Some((gizmo, grip)) => Drag::Transform(Transform::begin(cx, gizmo, grip, origin, |path| self.field(path))),
-None => Drag::Box(origin),
-});
-}
+        let (held, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
+        if let Some(origin) =
+            origin.filter(|_| response.drag_started_by(PointerButton::Primary) && !held.alt)
+        {
+            let on_gizmo = gizmo.and_then(|gizmo| Some((gizmo, gizmo.hit(view, origin)?)));
+            // Things with no visible marker are dragged only by the gizmo, so that a box can start anywhere.
+            let grabbed = marker_at(origin).filter(|marker| {
+                on_gizmo.is_none() && marker.moves.is_some() && marker.radius > 0.0
+            });
+            if let Some(marker) = grabbed {
+                if !cx.session.selection.contains(&marker.path) {
+                    cx.session.selection.click(Some(marker.path.clone()), held);
+                }
+                self.take_handle(Some(marker));
+            }
+            let by_marker = grabbed.map(|marker| {
+                (
+                    Gizmo { mode: Mode::Move, pivot: marker.position, axes: Quat::IDENTITY },
+                    Grip::Hub,
+                )
+            });
+            self.drag = Some(match on_gizmo.or(by_marker) {
+                Some((gizmo, grip)) => {
+                    Drag::Transform(Transform::begin(cx, gizmo, grip, origin, |path| {
+                        self.field(path)
+                    }))
+                }
+                None => Drag::Box(origin),
+            });
+        }
 
-let pointer = response.interact_pointer_pos();
+        let pointer = response.interact_pointer_pos();
         match (&mut self.drag, pointer) {
             _ if ui.input(|input| input.key_pressed(egui::Key::Escape)) => {}
-            (Some(Drag::Transform(drag)), Some(pointer)) => drag.follow(cx, view, pointer, settings, held),
+            (Some(Drag::Transform(drag)), Some(pointer)) => {
+                drag.follow(cx, view, pointer, settings, held)
+            }
             (Some(Drag::Box(origin)), Some(pointer)) if response.drag_stopped() => {
                 let area = Rect::from_two_pos(*origin, pointer);
                 let inside = markers
                     .iter()
                     .filter(|(at, _)| area.contains(*at))
                     .map(|(_, marker)| marker.path.clone());
-let inside: Vec<_> = inside.filter(|path| !is_unpickable(snapshot, path)).collect();
+                let inside: Vec<_> = inside.filter(|path| !is_unpickable(snapshot, path)).collect();
                 if held.shift || held.command {
                     cx.session.selection.extend(inside)
                 } else {
@@ -128,36 +163,49 @@ let inside: Vec<_> = inside.filter(|path| !is_unpickable(snapshot, path)).collec
             let path = marker
                 .map(|marker| marker.path.clone())
                 .or_else(|| pick(cx, tools, ray).map(|(_, path)| path));
-let path = path.filter(|path| !is_unpickable(cx.snapshot, path));
+            let path = path.filter(|path| !is_unpickable(cx.snapshot, path));
             return cx.session.selection.click(path, held);
         };
-        let point = if placing.on_surfaces { surface(cx, tools, ray) } else { ray.hit_plane(Vec3::ZERO, Vec3::Y) };
-point.into_iter().for_each(|point| (placing.click)(cx, point.as_dvec3()));
-}
+        let point = if placing.on_surfaces {
+            surface(cx, tools, ray)
+        } else {
+            ray.hit_plane(Vec3::ZERO, Vec3::Y)
+        };
+        point.into_iter().for_each(|point| (placing.click)(cx, point.as_dvec3()));
+    }
 
-fn take_handle(&mut self, marker: Option<&Marker>) {
+    fn take_handle(&mut self, marker: Option<&Marker>) {
         self.handle = marker.and_then(|marker| Some((marker.path.clone(), marker.moves?)));
     }
 
     /// The field that moving a thing sets.
-fn field(&self, path: &str) -> &'static str {
-self.handle.as_ref().filter(|(own, _)| own == path).map_or("position", |(_, field)| field)
-}
+    fn field(&self, path: &str) -> &'static str {
+        self.handle.as_ref().filter(|(own, _)| own == path).map_or("position", |(_, field)| field)
+    }
 
-/// On the active thing. One that cannot be turned or scaled gets the move gizmo.
-fn gizmo(&self, cx: &Cx, settings: Settings) -> Option<Gizmo> {
-let pose = Pose::of(cx.now(), cx.session.selection.active()?).filter(|pose| !pose.is_locked())?;
-let is_able = [true, pose.can_turn(), pose.can_scale()][settings.mode as usize] || cx.session.selection.iter().nth(1).is_some();
-let mode = if is_able { settings.mode } else { Mode::Move };
-let pivot = pose.point(if mode == Mode::Move { self.field(&pose.path) } else { "position" })?;
-Some(Gizmo { mode, pivot, axes: if settings.local { pose.orientation() } else { Quat::IDENTITY } })
-}
+    /// On the active thing. One that cannot be turned or scaled gets the move gizmo.
+    fn gizmo(&self, cx: &Cx, settings: Settings) -> Option<Gizmo> {
+        let pose =
+            Pose::of(cx.now(), cx.session.selection.active()?).filter(|pose| !pose.is_locked())?;
+        let is_able = [true, pose.can_turn(), pose.can_scale()][settings.mode as usize]
+            || cx.session.selection.iter().nth(1).is_some();
+        let mode = if is_able { settings.mode } else { Mode::Move };
+        let pivot =
+            pose.point(if mode == Mode::Move { self.field(&pose.path) } else { "position" })?;
+        Some(Gizmo {
+            mode,
+            pivot,
+            axes: if settings.local { pose.orientation() } else { Quat::IDENTITY },
+        })
+    }
 }
 
 /// A locked instance, prop, light or camera is passed over. A locked probe is only held in place.
 fn is_unpickable(snapshot: Snapshot, path: &str) -> bool {
-let is_authored = snapshot.registry.collection(path).is_some_and(|list| list.generated.is_none());
-is_authored && snapshot.document.get(&format!("{path}/locked")).is_ok_and(|locked| locked == true)
+    let is_authored =
+        snapshot.registry.collection(path).is_some_and(|list| list.generated.is_none());
+    is_authored
+        && snapshot.document.get(&format!("{path}/locked")).is_ok_and(|locked| locked == true)
 }
 
 /// Where a marker is on screen, faded if something stands before it. None if it cannot be seen.

@@ -1,6 +1,9 @@
 //! The controls that lie over the picture.
 
-use egui::{Align, Align2, Layout, Painter, Popup, PopupCloseBehavior, Rect, Shape, Stroke, Ui, UiBuilder, Vec2};
+use egui::{
+    Align, Align2, Layout, Painter, Popup, PopupCloseBehavior, Rect, Shape, Stroke, Ui, UiBuilder,
+    Vec2,
+};
 use limelight_api::widgets::{self, icon_button, property_row};
 use limelight_api::{Cx, FOCUSING, View, icons, theme};
 use limelight_viewport::{Quality, ViewMode};
@@ -9,10 +12,13 @@ use super::gizmo::Mode;
 use super::{Viewport, toggle_plan};
 
 fn bar(ui: &mut Ui, layout: Layout, contents: impl FnOnce(&mut Ui)) {
-    egui::Frame::new().fill(theme::SCRIM).corner_radius(theme::RADIUS + 2).inner_margin(3).show(ui, |ui| {
-        ui.spacing_mut().item_spacing = Vec2::splat(2.0);
-        if layout.is_horizontal() { ui.horizontal(contents) } else { ui.vertical(contents) }
-    });
+    egui::Frame::new().fill(theme::SCRIM).corner_radius(theme::RADIUS + 2).inner_margin(3).show(
+        ui,
+        |ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(2.0);
+            if layout.is_horizontal() { ui.horizontal(contents) } else { ui.vertical(contents) }
+        },
+    );
 }
 
 impl Viewport {
@@ -29,8 +35,17 @@ impl Viewport {
         if icon_button(ui, icons::ICON_MAP, "Plan view (T)", cx.camera().plan).clicked() {
             toggle_plan(cx);
         }
-        cx.session.night_view ^= icon_button(ui, icons::ICON_DARK_MODE, "Night view (N)", cx.session.night_view).clicked();
-        if icon_button(ui, icons::ICON_FILTER_CENTER_FOCUS, "Frame the selection, or everything (F)", false).clicked() {
+        cx.session.night_view ^=
+            icon_button(ui, icons::ICON_DARK_MODE, "Night view (N)", cx.session.night_view)
+                .clicked();
+        if icon_button(
+            ui,
+            icons::ICON_FILTER_CENTER_FOCUS,
+            "Frame the selection, or everything (F)",
+            false,
+        )
+        .clicked()
+        {
             cx.frame_selection();
         }
         if cx.current_camera().is_some() {
@@ -39,13 +54,21 @@ impl Viewport {
                 cx.session.placing = (!is_on).then_some(FOCUSING);
             }
         }
-        let menu = |button| Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-        let shading = icon_button(ui, icons::ICON_CONTRAST, "View mode and quality", self.mode != ViewMode::Lit);
+        let menu =
+            |button| Popup::menu(button).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+        let shading = icon_button(
+            ui,
+            icons::ICON_CONTRAST,
+            "View mode and quality",
+            self.mode != ViewMode::Lit,
+        );
         menu(&shading).show(|ui| self.shading_menu(ui));
         let overlays = icon_button(ui, icons::ICON_LAYERS, "Overlays", false);
         menu(&overlays).show(|ui| {
             for tool in &cx.snapshot.registry.tools {
-                if ui.checkbox(&mut !self.hidden_tools.contains(tool.name), tool.name).changed() && !self.hidden_tools.remove(tool.name) {
+                if ui.checkbox(&mut !self.hidden_tools.contains(tool.name), tool.name).changed()
+                    && !self.hidden_tools.remove(tool.name)
+                {
                     self.hidden_tools.insert(tool.name);
                 }
             }
@@ -61,7 +84,11 @@ impl Viewport {
         ui.separator();
         ui.weak("Quality");
         let automatic = self.picture.as_ref().map_or(Quality::Low, |picture| picture.automatic);
-        ui.radio_value(&mut self.quality, None, format!("Automatic ({})", automatic.title().to_lowercase()));
+        ui.radio_value(
+            &mut self.quality,
+            None,
+            format!("Automatic ({})", automatic.title().to_lowercase()),
+        );
         for quality in Quality::ALL {
             ui.radio_value(&mut self.quality, Some(quality), quality.title());
         }
@@ -80,14 +107,18 @@ impl Viewport {
         }
         ui.add_space(4.0);
         let icon = if gizmo.local { icons::ICON_DEPLOYED_CODE } else { icons::ICON_PUBLIC };
-        gizmo.local ^= icon_button(ui, icon, "Local axes, rather than the world's (X)", gizmo.local).clicked();
+        gizmo.local ^=
+            icon_button(ui, icon, "Local axes, rather than the world's (X)", gizmo.local).clicked();
         let snapping = icon_button(ui, icons::ICON_GRID_4X4, "Snapping", gizmo.snaps);
         Popup::menu(&snapping).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| {
             ui.set_width(180.0);
             ui.checkbox(&mut gizmo.snaps, "Snap without Ctrl");
-            let rows = [("Move step", "m", 1.0), ("Rotate step", "°", 5.0), ("Scale step", "", 0.1)];
+            let rows =
+                [("Move step", "m", 1.0), ("Rotate step", "°", 5.0), ("Scale step", "", 0.1)];
             for (step, (label, unit, stride)) in gizmo.steps.iter_mut().zip(rows) {
-                property_row(ui, label, "", false, |ui| widgets::number(ui, ui.available_width(), label, unit, stride, step));
+                property_row(ui, label, "", false, |ui| {
+                    widgets::number(ui, ui.available_width(), label, unit, stride, step)
+                });
                 *step = step.max(0.001);
             }
         });

@@ -28,40 +28,95 @@ pub struct Transform {
 
 impl Transform {
     /// What is locked stays, and a child of a selected thing only goes along with it.
-    pub fn begin(cx: &Cx, gizmo: Gizmo, grip: Grip, pointer: Pos2, field_of: impl Fn(&str) -> &'static str) -> Self {
+    pub fn begin(
+        cx: &Cx,
+        gizmo: Gizmo,
+        grip: Grip,
+        pointer: Pos2,
+        field_of: impl Fn(&str) -> &'static str,
+    ) -> Self {
         let selected: Vec<String> = cx.session.selection.iter().map(String::from).collect();
-        let poses: Vec<Pose> = selected.iter().filter_map(|path| Pose::of(cx.now(), path)).filter(|pose| !pose.is_locked()).collect();
+        let poses: Vec<Pose> = selected
+            .iter()
+            .filter_map(|path| Pose::of(cx.now(), path))
+            .filter(|pose| !pose.is_locked())
+            .collect();
         let carried = references::children(cx.snapshot, poses.iter().map(|pose| pose.path.clone()));
-        let things = poses.into_iter().filter(|pose| !carried.contains(&pose.path)).map(|pose| (field_of(&pose.path), pose));
-        Self { gizmo, grip, things: things.map(|(field, pose)| (pose, field)).collect(), last: pointer, travel: Vec3::ZERO, reading: String::new() }
+        let things = poses
+            .into_iter()
+            .filter(|pose| !carried.contains(&pose.path))
+            .map(|pose| (field_of(&pose.path), pose));
+        Self {
+            gizmo,
+            grip,
+            things: things.map(|(field, pose)| (pose, field)).collect(),
+            last: pointer,
+            travel: Vec3::ZERO,
+            reading: String::new(),
+        }
     }
 
     /// Shift is fine, and Ctrl snaps.
-    pub fn follow(&mut self, cx: &mut Cx, view: &View, pointer: Pos2, settings: Settings, held: egui::Modifiers) {
+    pub fn follow(
+        &mut self,
+        cx: &mut Cx,
+        view: &View,
+        pointer: Pos2,
+        settings: Settings,
+        held: egui::Modifiers,
+    ) {
         let Some(step) = self.step(view, pointer).filter(|_| pointer != self.last) else { return };
-        (self.last, self.travel) = (pointer, self.travel + step * if held.shift { 0.1 } else { 1.0 });
+        (self.last, self.travel) =
+            (pointer, self.travel + step * if held.shift { 0.1 } else { 1.0 });
         let Gizmo { mode, pivot, axes } = self.gizmo;
-        let snap_step = (settings.snaps != held.command).then_some(settings.steps[mode as usize] as f32);
+        let snap_step =
+            (settings.snaps != held.command).then_some(settings.steps[mode as usize] as f32);
         let snapped = |value: f32| snap_step.map_or(value, |step| (value / step).round() * step);
         let (verb, edits): (_, Vec<Edit>) = match (mode, self.grip) {
             (Mode::Move, _) => {
                 // Along the world's axes it lands on the grid; along its own it moves by whole steps.
                 let start = if axes == Quat::IDENTITY { pivot } else { Vec3::ZERO };
-                let moved = Vec3::select(self.travel.abs().cmpgt(Vec3::splat(1e-4)), (start + self.travel).map(snapped) - start, Vec3::ZERO);
+                let moved = Vec3::select(
+                    self.travel.abs().cmpgt(Vec3::splat(1e-4)),
+                    (start + self.travel).map(snapped) - start,
+                    Vec3::ZERO,
+                );
                 self.reading = format!("{:.2} m", moved.length());
-                ("Move", self.things.iter().filter_map(|(pose, field)| pose.moved(field, axes * moved)).collect())
+                (
+                    "Move",
+                    self.things
+                        .iter()
+                        .filter_map(|(pose, field)| pose.moved(field, axes * moved))
+                        .collect(),
+                )
             }
             (Mode::Rotate, grip) => {
-                let (angle_deg, index) = (snapped(self.travel.x.to_degrees()), if let Grip::Axis(index) = grip { index } else { 1 });
+                let (angle_deg, index) = (
+                    snapped(self.travel.x.to_degrees()),
+                    if let Grip::Axis(index) = grip { index } else { 1 },
+                );
                 let turn = Quat::from_axis_angle(self.gizmo.axis(index), angle_deg.to_radians());
                 self.reading = format!("{angle_deg:.1}°");
-                ("Rotate", self.things.iter().flat_map(|(pose, _)| pose.turned(pivot, turn)).collect())
+                (
+                    "Rotate",
+                    self.things.iter().flat_map(|(pose, _)| pose.turned(pivot, turn)).collect(),
+                )
             }
             (Mode::Scale, grip) => {
                 let factor = (1.0 + snapped(self.travel.x.exp2() - 1.0)).max(0.01);
-                let factors = if let Grip::Axis(index) = grip { Vec3::ONE + Vec3::AXES[index] * (factor - 1.0) } else { Vec3::splat(factor) };
+                let factors = if let Grip::Axis(index) = grip {
+                    Vec3::ONE + Vec3::AXES[index] * (factor - 1.0)
+                } else {
+                    Vec3::splat(factor)
+                };
                 self.reading = format!("× {factor:.2}");
-                ("Scale", self.things.iter().flat_map(|(pose, _)| pose.scaled(pivot, axes, factors)).collect())
+                (
+                    "Scale",
+                    self.things
+                        .iter()
+                        .flat_map(|(pose, _)| pose.scaled(pivot, axes, factors))
+                        .collect(),
+                )
             }
         };
         let label = match &self.things[..] {
@@ -73,32 +128,49 @@ impl Transform {
 
     /// What the pointer's latest movement adds to the travel.
     fn step(&self, view: &View, pointer: Pos2) -> Option<Vec3> {
-        let (Gizmo { mode, pivot, axes }, [from, to]) = (self.gizmo, [self.last, pointer].map(|at| view.ray(at)));
-        let toward_eye = if view.camera.plan { Vec3::Y } else { (view.camera.eye - pivot).normalize_or_zero() };
+        let (Gizmo { mode, pivot, axes }, [from, to]) =
+            (self.gizmo, [self.last, pointer].map(|at| view.ray(at)));
+        let toward_eye =
+            if view.camera.plan { Vec3::Y } else { (view.camera.eye - pivot).normalize_or_zero() };
         let along_screen = |way: Vec3| {
-            let line = view.project(pivot + way * self.gizmo.radius_m(view))? - view.project(pivot)?;
+            let line =
+                view.project(pivot + way * self.gizmo.radius_m(view))? - view.project(pivot)?;
             Some((pointer - self.last).dot(line.normalized()))
         };
         Some(match (mode, self.grip) {
             (Mode::Move, Grip::Axis(index)) => {
                 let axis = self.gizmo.axis(index);
-                Vec3::AXES[index] * (to.nearest_on_line(pivot, axis)? - from.nearest_on_line(pivot, axis)?)
+                Vec3::AXES[index]
+                    * (to.nearest_on_line(pivot, axis)? - from.nearest_on_line(pivot, axis)?)
             }
             (Mode::Move, Grip::Hub) => {
-                let normal = if toward_eye.y.abs() > FLATTEST_VIEW { Vec3::Y } else { view.camera.axes()[2] };
-                axes.inverse() * (to.hit_plane(pivot, normal)? - from.hit_plane(pivot, normal)?).reject_from_normalized(normal)
+                let normal = if toward_eye.y.abs() > FLATTEST_VIEW {
+                    Vec3::Y
+                } else {
+                    view.camera.axes()[2]
+                };
+                axes.inverse()
+                    * (to.hit_plane(pivot, normal)? - from.hit_plane(pivot, normal)?)
+                        .reject_from_normalized(normal)
             }
-            (Mode::Rotate, Grip::Axis(index)) if self.gizmo.axis(index).dot(toward_eye).abs() > FLATTEST_RING => {
+            (Mode::Rotate, Grip::Axis(index))
+                if self.gizmo.axis(index).dot(toward_eye).abs() > FLATTEST_RING =>
+            {
                 let axis = self.gizmo.axis(index);
-                let (from, to) = (from.hit_plane(pivot, axis)? - pivot, to.hit_plane(pivot, axis)? - pivot);
+                let (from, to) =
+                    (from.hit_plane(pivot, axis)? - pivot, to.hit_plane(pivot, axis)? - pivot);
                 Vec3::X * from.cross(to).dot(axis).atan2(from.dot(to))
             }
             (Mode::Rotate, Grip::Axis(index)) => {
                 let radius = self.gizmo.radius_m(view) * view.scale_at(pivot);
                 Vec3::X * along_screen(self.gizmo.axis(index).cross(toward_eye))? / radius
             }
-            (Mode::Scale, Grip::Axis(index)) => Vec3::X * along_screen(self.gizmo.axis(index))? / POINTS_PER_DOUBLING,
-            (_, Grip::Hub) => Vec3::X * (pointer - self.last).dot(egui::vec2(1.0, -1.0)) / POINTS_PER_DOUBLING,
+            (Mode::Scale, Grip::Axis(index)) => {
+                Vec3::X * along_screen(self.gizmo.axis(index))? / POINTS_PER_DOUBLING
+            }
+            (_, Grip::Hub) => {
+                Vec3::X * (pointer - self.last).dot(egui::vec2(1.0, -1.0)) / POINTS_PER_DOUBLING
+            }
         })
     }
 }

@@ -13,11 +13,14 @@ fn bar_frame() -> Frame {
 
 /// With no share, or none done yet, it only shows that something is going on.
 fn progress(ui: &mut Ui, label: &str, share: Option<f32>) {
-// A spinner would ask for every frame, and on a software adapter take the cores from the work.
-ui.ctx().request_repaint_after(std::time::Duration::from_millis(250));
-let creeping = (ui.input(|input| input.time) / 4.0).fract() as f32;
-let (share, color) = share.filter(|share| *share > 0.0).map_or((creeping, theme::HOVER), |share| (share, theme::ACCENT));
-ui.add(egui::ProgressBar::new(share).desired_width(90.0).desired_height(6.0).fill(color)).accessible_name(label);
+    // A spinner would ask for every frame, and on a software adapter take the cores from the work.
+    ui.ctx().request_repaint_after(std::time::Duration::from_millis(250));
+    let creeping = (ui.input(|input| input.time) / 4.0).fract() as f32;
+    let (share, color) = share
+        .filter(|share| *share > 0.0)
+        .map_or((creeping, theme::HOVER), |share| (share, theme::ACCENT));
+    ui.add(egui::ProgressBar::new(share).desired_width(90.0).desired_height(6.0).fill(color))
+        .accessible_name(label);
 }
 
 impl App {
@@ -119,7 +122,7 @@ impl App {
         let cancel =
             |ui: &mut Ui| widgets::icon_button(ui, icons::ICON_CLOSE, "Cancel", false).clicked();
         self.jobs.retain(|label, share| {
-progress(ui, label, share);
+            progress(ui, label, share);
             ui.label(label);
             !cancel(ui)
         });
@@ -131,7 +134,7 @@ progress(ui, label, share);
             }
         } else if let Some(&(stage, left, all)) = deriver.world().report.pending.first() {
             progress(ui, stage, Some(1.0 - left as f32 / all as f32));
-ui.label(format!("{stage}: {} to go", limelight_api::grouped(left)));
+            ui.label(format!("{stage}: {} to go", limelight_api::grouped(left)));
             if cancel(ui) {
                 deriver.cancel();
             }

@@ -103,7 +103,7 @@ impl App {
         table.add("Import…", control(Key::I), |app| app.pick(Purpose::Import(None)));
         table.enabled = open;
         table.add("Export…", control(Key::E), App::ask_export);
-table.add("Screenshot or frames…", plain(Key::F12), App::ask_screenshot);
+        table.add("Screenshot or frames…", plain(Key::F12), App::ask_screenshot);
         table.group("File", open);
         table.add("Close project", control(Key::W), |app| app.intend(Intent::Close));
         table.enabled = true;
@@ -118,15 +118,15 @@ table.add("Screenshot or frames…", plain(Key::F12), App::ask_screenshot);
             self.editor.as_ref().is_some_and(|editor| editor.session.selection.active().is_some()),
         );
         table.on_cx("Duplicate", control(Key::D), records::duplicate);
-table.add("Rename", plain(Key::F2), |app| {
-app.dock.reveal(dock::INSPECTOR);
-crate::panels::inspector::start_renaming(&app.ctx);
-});
+        table.add("Rename", plain(Key::F2), |app| {
+            app.dock.reveal(dock::INSPECTOR);
+            crate::panels::inspector::start_renaming(&app.ctx);
+        });
         table.on_cx("Delete", plain(Key::Delete), records::delete);
         table.on_cx("Revert to the rules, or restore", None, records::revert);
         table.on_cx("Select none", shifted(Key::A), |cx| cx.session.selection.set([]));
-table.group("Edit", table.enabled);
-table.add_from_plugins(&self.registry);
+        table.group("Edit", table.enabled);
+        table.add_from_plugins(&self.registry);
         table.group("Edit", true);
         table.add("Command palette…", control(Key::K), |app| {
             app.dialog = Some(Dialog::Palette(palette::Palette::default()))
@@ -142,18 +142,23 @@ table.add_from_plugins(&self.registry);
         });
         table.on_cx("Plan view", plain(Key::T), crate::view::toggle_plan);
         table.on_cx("Night view", plain(Key::N), |cx| cx.session.night_view ^= true);
-table.on_cx("Look through camera", plain(Key::C), look_through);
-table.on_cx("Click to focus", plain(Key::K), |cx| cx.session.placing = Some(FOCUSING));
-table.on_cx("Focus plane", None, |cx| cx.session.shows_focus ^= true);
-table.group("View", open);
-for mode in ViewMode::ALL {
-table.add(format!("View mode: {}", mode.title().to_lowercase()), None, move |app| app.dock.viewport.mode = mode);
-}
-table.group("View", open);
-for (mode, key) in [(Mode::Move, Key::W), (Mode::Rotate, Key::E), (Mode::Scale, Key::R)] {
-table.add(format!("{mode:?} gizmo"), plain(key), move |app| app.dock.viewport.gizmo.mode = mode);
-}
-table.add("Local or world axes", plain(Key::X), |app| app.dock.viewport.gizmo.local ^= true);
+        table.on_cx("Look through camera", plain(Key::C), look_through);
+        table.on_cx("Click to focus", plain(Key::K), |cx| cx.session.placing = Some(FOCUSING));
+        table.on_cx("Focus plane", None, |cx| cx.session.shows_focus ^= true);
+        table.group("View", open);
+        for mode in ViewMode::ALL {
+            table.add(format!("View mode: {}", mode.title().to_lowercase()), None, move |app| {
+                app.dock.viewport.mode = mode
+            });
+        }
+        table.group("View", open);
+        for (mode, key) in [(Mode::Move, Key::W), (Mode::Rotate, Key::E), (Mode::Scale, Key::R)] {
+            table.add(format!("{mode:?} gizmo"), plain(key), move |app| {
+                app.dock.viewport.gizmo.mode = mode
+            });
+        }
+        table
+            .add("Local or world axes", plain(Key::X), |app| app.dock.viewport.gizmo.local ^= true);
         table.group("View", open);
         table.on_cx("Play or pause", plain(Key::Space), |cx| cx.session.playing ^= true);
 
@@ -169,7 +174,9 @@ table.add("Local or world axes", plain(Key::X), |app| app.dock.viewport.gizmo.lo
         }
         table.group("Window", true);
         table.add("Reset layout", None, |app| app.dock.reset(&app.registry));
-table.add("Restart the graphics device", None, |app| app.gpu.iter().for_each(|gpu| gpu.device.destroy()));
+        table.add("Restart the graphics device", None, |app| {
+            app.gpu.iter().for_each(|gpu| gpu.device.destroy())
+        });
         let other = if self.preferences.own_file_browser {
             "Use the system's file dialogs"
         } else {
@@ -193,7 +200,9 @@ table.add("Restart the graphics device", None, |app| app.gpu.iter().for_each(|gp
         let typing = self.was_typing || self.ctx.text_edit_focused();
         let mut commands = self.commands();
         // Ctrl+Z would also answer to Ctrl+Shift+Z, so that one is asked first.
-        commands.sort_by_key(|command| command.shortcut.is_some_and(|keys| !keys.modifiers.shift && !keys.modifiers.alt));
+        commands.sort_by_key(|command| {
+            command.shortcut.is_some_and(|keys| !keys.modifiers.shift && !keys.modifiers.alt)
+        });
         for command in commands {
             let keys = command
                 .shortcut

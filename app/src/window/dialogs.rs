@@ -22,7 +22,7 @@ pub enum Dialog {
     Palette(Palette),
     Import(ImportForm),
     Export(ExportForm),
-Screenshot(super::screenshot::ScreenshotForm),
+    Screenshot(super::screenshot::ScreenshotForm),
 }
 
 /// Asks for the coordinate system of a file that could not be placed.
@@ -113,8 +113,8 @@ impl App {
             Dialog::Browser(browser) => self.browse(browser),
             Dialog::Palette(palette) => self.palette(palette),
             Dialog::Import(form) => self.import_form(form),
-Dialog::Export(form) => self.export_form(form),
-Dialog::Screenshot(form) => self.screenshot_form(form),
+            Dialog::Export(form) => self.export_form(form),
+            Dialog::Screenshot(form) => self.screenshot_form(form),
         };
         if stays {
             self.dialog.get_or_insert(dialog);
@@ -167,7 +167,9 @@ Dialog::Screenshot(form) => self.screenshot_form(form),
         let (mut choice, mut browse) = (None, false);
         let dismissed = modal(&self.ctx, "Export", 480.0, |ui| {
             for (name, summary, ticked) in &mut form.choices {
-                property_row(ui, &label_of(name).replace("Gltf", "glTF"), "", false, |ui| ui.checkbox(ticked, *summary));
+                property_row(ui, &label_of(name).replace("Gltf", "glTF"), "", false, |ui| {
+                    ui.checkbox(ticked, *summary)
+                });
             }
             if form.choices.is_empty() {
                 widgets::hint(

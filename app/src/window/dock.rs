@@ -49,14 +49,10 @@ impl Dock {
     pub fn new(registry: &Registry, preferences: &Preferences, picture: Option<Picture>) -> Self {
         let trees = Workspace::ALL
             .map(|workspace| tree(registry, workspace, preferences.layout(workspace).as_ref()));
-let mut viewport = Viewport::new(picture);
-viewport.quality = Quality::ALL.into_iter().find(|quality| quality.title() == preferences.quality);
-        Self {
-            workspace: Workspace::default(),
-            viewport,
-            trees,
-            panels: BTreeMap::new(),
-        }
+        let mut viewport = Viewport::new(picture);
+        viewport.quality =
+            Quality::ALL.into_iter().find(|quality| quality.title() == preferences.quality);
+        Self { workspace: Workspace::default(), viewport, trees, panels: BTreeMap::new() }
     }
 
     /// Panels start afresh with each project.
@@ -91,11 +87,13 @@ viewport.quality = Quality::ALL.into_iter().find(|quality| quality.title() == pr
     /// Returns whether the layout or the quality differs from the remembered one.
     pub fn remember(&self, preferences: &mut Preferences) -> bool {
         let tree = &self.trees[self.workspace as usize];
-let quality = self.viewport.quality.map_or("", Quality::title);
-let is_new_quality = std::mem::replace(&mut preferences.quality, quality.into()) != quality;
-        is_new_quality | tree.root
-            .and_then(|root| Layout::from_tile(&tree.tiles, root))
-            .is_some_and(|layout| preferences.set_layout(self.workspace, &layout))
+        let quality = self.viewport.quality.map_or("", Quality::title);
+        let is_new_quality = std::mem::replace(&mut preferences.quality, quality.into()) != quality;
+        is_new_quality
+            | tree
+                .root
+                .and_then(|root| Layout::from_tile(&tree.tiles, root))
+                .is_some_and(|layout| preferences.set_layout(self.workspace, &layout))
     }
 
     /// Returns the history step that was clicked.

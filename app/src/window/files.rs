@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align2, Ui, ViewportCommand};
 use limelight_api::{Snapshot, counted, export, import, theme};
-use limelight_document::{Edit, Id};
 use limelight_document::sections::{Source, SourceKind};
 use limelight_document::storage::PROJECT_FILE;
+use limelight_document::{Edit, Id};
 
 use super::App;
 use super::dialogs::{Dialog, ExportForm, ImportForm};
@@ -45,7 +45,8 @@ impl App {
             },
             Intent::Close | Intent::Quit => None,
         };
-        (self.first_look, self.export_folder, self.last_screenshot) = (editor.is_some(), None, None);
+        (self.first_look, self.export_folder, self.last_screenshot) =
+            (editor.is_some(), None, None);
         std::mem::replace(&mut self.editor, editor).into_iter().for_each(Editor::close);
         self.jobs.retain(|_, _| false);
         self.dock.renew_panels(&self.registry);
@@ -102,7 +103,7 @@ impl App {
         let Some(editor) = &self.editor else { return };
         let (registry, document, root) =
             (self.registry.clone(), editor.document().clone(), editor.root().map(PathBuf::from));
-let options = import::Options { cache: Some(editor.cache()), ..options };
+        let options = import::Options { cache: Some(editor.cache()), ..options };
         let name = match &files[..] {
             [file] => file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             _ => counted(files.len(), "file"),
@@ -118,14 +119,25 @@ let options = import::Options { cache: Some(editor.cache()), ..options };
                         app.import(files, options)
                     }
                     Ok(imported) => {
-                        let is_placed = imported.edits.iter().any(|edit| matches!(edit, Edit::Put { section: "instances", .. }));
-let is_first_map = editor.document().records::<Source>().all(|(_, source)| source.kind != SourceKind::Map)
-&& imported.edits.iter().any(|edit| edit.path() == "project/geo");
-app.first_look |= (is_placed || is_first_map) && editor.world().bounds().is_empty();
-let placed = imported.edits.iter().map(Edit::path).filter(|path| path.starts_with("instances/"));
-if is_placed && options.replaces.is_none() {
-editor.session.selection.set(placed);
-}
+                        let is_placed = imported
+                            .edits
+                            .iter()
+                            .any(|edit| matches!(edit, Edit::Put { section: "instances", .. }));
+                        let is_first_map = editor
+                            .document()
+                            .records::<Source>()
+                            .all(|(_, source)| source.kind != SourceKind::Map)
+                            && imported.edits.iter().any(|edit| edit.path() == "project/geo");
+                        app.first_look |=
+                            (is_placed || is_first_map) && editor.world().bounds().is_empty();
+                        let placed = imported
+                            .edits
+                            .iter()
+                            .map(Edit::path)
+                            .filter(|path| path.starts_with("instances/"));
+                        if is_placed && options.replaces.is_none() {
+                            editor.session.selection.set(placed);
+                        }
                         editor.history.commit();
                         match editor.edit(&format!("Import {name}"), imported.edits) {
                             Ok(()) => app.notices.report(imported.report),
@@ -175,7 +187,8 @@ editor.session.selection.set(placed);
         if let Some(error) = editor.broken_file() {
             return self.notices.error(format!("Not exported: {error}"));
         }
-        let (registry, document, mut engine) = (self.registry.clone(), editor.document().clone(), editor.new_engine());
+        let (registry, document, mut engine) =
+            (self.registry.clone(), editor.document().clone(), editor.new_engine());
         self.export_folder = Some(out.clone());
         self.jobs.start("Exporting".into(), self.wake(), move |progress| {
             let world = export::derive(&registry, &document, &mut engine, &names);

@@ -32,17 +32,29 @@ pub type Rescue = Rc<Cell<Option<Rescued>>>;
 pub fn run(registry: fn() -> Registry, mut dir: Option<PathBuf>) -> Result<()> {
     dir.as_ref().map(|dir| Store::open(dir, registry().schema().clone())).transpose()?;
     let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(all(unix, not(target_os = "macos"))) && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set) {
+    if cfg!(all(unix, not(target_os = "macos")))
+        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+    {
         bail!("there is no display, so the editor cannot open.\n{HEADLESS}");
     }
-    let data = directories::ProjectDirs::from("", "", "Limelight").map(|folders| folders.data_dir().to_owned());
-    let home = std::env::var_os("LIMELIGHT_HOME").map(PathBuf::from).or(data).unwrap_or_else(|| std::env::temp_dir().join("limelight"));
+    let data = directories::ProjectDirs::from("", "", "Limelight")
+        .map(|folders| folders.data_dir().to_owned());
+    let home = std::env::var_os("LIMELIGHT_HOME")
+        .map(PathBuf::from)
+        .or(data)
+        .unwrap_or_else(|| std::env::temp_dir().join("limelight"));
     let (rescue, mut retries) = (Rescue::default(), 0);
     loop {
-        let (options, start) = (Options { dir: dir.take(), home: home.clone(), rescue: rescue.clone() }, Instant::now());
-        let create: eframe::AppCreator = Box::new(|creation| Ok(Box::new(App::new(creation, registry(), options))));
+        let (options, start) = (
+            Options { dir: dir.take(), home: home.clone(), rescue: rescue.clone() },
+            Instant::now(),
+        );
+        let create: eframe::AppCreator =
+            Box::new(|creation| Ok(Box::new(App::new(creation, registry(), options))));
         // Drawing the interface on a lost device can panic before the loss is seen.
-        let outcome = catch_unwind(AssertUnwindSafe(|| eframe::run_native("Limelight", native_options(), create)));
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            eframe::run_native("Limelight", native_options(), create)
+        }));
         let Some(rescued) = rescue.take() else {
             let outcome = outcome.unwrap_or_else(|panic| resume_unwind(panic));
             return outcome.map_err(|error| anyhow!("the editor needs a display and a graphics adapter, and could not open: {error}\n{HEADLESS}"));
@@ -50,9 +62,15 @@ pub fn run(registry: fn() -> Registry, mut dir: Option<PathBuf>) -> Result<()> {
         retries = if start.elapsed() < HEALTHY { retries + 1 } else { 1 };
         if retries > MOST_RETRIES {
             rescued.editor.into_iter().for_each(Editor::abandon);
-            bail!("the graphics device was lost ({}), and does not come back. Unsaved work is kept, and is offered when you next open the project.", rescued.cause);
+            bail!(
+                "the graphics device was lost ({}), and does not come back. Unsaved work is kept, and is offered when you next open the project.",
+                rescued.cause
+            );
         }
-        eprintln!("warning: the graphics device was lost ({}); opening the window again", rescued.cause);
+        eprintln!(
+            "warning: the graphics device was lost ({}); opening the window again",
+            rescued.cause
+        );
         rescue.set(Some(rescued));
     }
 }
@@ -60,8 +78,12 @@ pub fn run(registry: fn() -> Registry, mut dir: Option<PathBuf>) -> Result<()> {
 fn native_options() -> eframe::NativeOptions {
     let mut setup = eframe::egui_wgpu::WgpuSetupCreateNew::without_display_handle();
     setup.device_descriptor = Arc::new(limelight_viewport::device_descriptor);
-    let viewport = egui::ViewportBuilder::default().with_app_id("limelight").with_inner_size([1600.0, 900.0]).with_min_inner_size([900.0, 540.0]);
-    let mut native = eframe::NativeOptions { viewport: viewport.with_icon(start::icon()), ..Default::default() };
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("limelight")
+        .with_inner_size([1600.0, 900.0])
+        .with_min_inner_size([900.0, 540.0]);
+    let mut native =
+        eframe::NativeOptions { viewport: viewport.with_icon(start::icon()), ..Default::default() };
     // The interface has no gradients, and the picture has its own dither.
     native.dithering = false;
     native.wgpu_options.wgpu_setup = setup.into();
@@ -77,7 +99,9 @@ impl App {
                 self.rescue.set(Some(Rescued { cause, editor, workspace: self.dock.workspace }));
                 return true;
             }
-            Some(limelight_viewport::GpuFailure::Error(cause)) => self.notices.error(format!("The picture may be wrong: {cause}")),
+            Some(limelight_viewport::GpuFailure::Error(cause)) => {
+                self.notices.error(format!("The picture may be wrong: {cause}"))
+            }
             None => {}
         }
         false

@@ -25,25 +25,34 @@ impl Layout {
             )
         };
         let panels = |place: Place| -> Vec<&str> {
-let mut kinds: Vec<_> = registry.panels.iter().filter(|kind| kind.workspaces.contains(&workspace) && kind.place == place).collect();
-// The workspace's own tools come before those that all have.
-kinds.sort_by_key(|kind| kind.workspaces.len());
-kinds.into_iter().map(|kind| kind.title).collect()
-};
-let ([left, tools, wide], viewport) = ([Place::Left, Place::Right, Place::Below].map(panels), tabs(&[&[VIEWPORT]]));
-if wide.is_empty() {
-let left = Self::Column(vec![(0.56, tabs(&[&[OUTLINER]])), (0.44, tabs(&[&left, &[HISTORY, PROBLEMS]]))]);
-let right = Self::Column(vec![(0.62, tabs(&[&tools])), (0.38, tabs(&[&[INSPECTOR]]))]);
-Self::Row(vec![(0.17, left), (0.6, viewport), (0.23, right)])
-} else {
-let left = Self::Column(vec![(0.6, tabs(&[&[OUTLINER]])), (0.4, tabs(&[&left]))]);
-let top = Self::Row(vec![(0.7, viewport), (0.3, tabs(&[&[INSPECTOR], &tools]))]);
-let rest = Self::Column(vec![(0.64, top), (0.36, tabs(&[&wide, &[PROBLEMS, HISTORY]]))]);
-Self::Row(vec![(0.16, left), (0.84, rest)])
-}
-}
+            let mut kinds: Vec<_> = registry
+                .panels
+                .iter()
+                .filter(|kind| kind.workspaces.contains(&workspace) && kind.place == place)
+                .collect();
+            // The workspace's own tools come before those that all have.
+            kinds.sort_by_key(|kind| kind.workspaces.len());
+            kinds.into_iter().map(|kind| kind.title).collect()
+        };
+        let ([left, tools, wide], viewport) =
+            ([Place::Left, Place::Right, Place::Below].map(panels), tabs(&[&[VIEWPORT]]));
+        if wide.is_empty() {
+            let left = Self::Column(vec![
+                (0.56, tabs(&[&[OUTLINER]])),
+                (0.44, tabs(&[&left, &[HISTORY, PROBLEMS]])),
+            ]);
+            let right = Self::Column(vec![(0.62, tabs(&[&tools])), (0.38, tabs(&[&[INSPECTOR]]))]);
+            Self::Row(vec![(0.17, left), (0.6, viewport), (0.23, right)])
+        } else {
+            let left = Self::Column(vec![(0.6, tabs(&[&[OUTLINER]])), (0.4, tabs(&[&left]))]);
+            let top = Self::Row(vec![(0.7, viewport), (0.3, tabs(&[&[INSPECTOR], &tools]))]);
+            let rest =
+                Self::Column(vec![(0.64, top), (0.36, tabs(&[&wide, &[PROBLEMS, HISTORY]]))]);
+            Self::Row(vec![(0.16, left), (0.84, rest)])
+        }
+    }
 
-/// Panels that this build lacks are left out. None if that leaves nothing.
+    /// Panels that this build lacks are left out. None if that leaves nothing.
     pub fn to_tree(&self, name: &str, known: &[&'static str]) -> Option<Tree<&'static str>> {
         let mut tiles = Tiles::default();
         let root = self.insert(&mut tiles, known)?;

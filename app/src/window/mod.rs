@@ -36,8 +36,8 @@ pub struct Options {
     pub dir: Option<PathBuf>,
     /// Holds preferences, and autosaves of projects that have no folder.
     pub home: PathBuf,
-/// Where the work goes if the graphics device is lost, and where the next window finds it.
-pub rescue: Rescue,
+    /// Where the work goes if the graphics device is lost, and where the next window finds it.
+    pub rescue: Rescue,
 }
 
 pub struct App {
@@ -60,9 +60,9 @@ pub struct App {
     /// A text field had the keyboard as the frame began.
     was_typing: bool,
     export_folder: Option<PathBuf>,
-last_screenshot: Option<screenshot::ScreenshotForm>,
-gpu: Option<Gpu>,
-rescue: Rescue,
+    last_screenshot: Option<screenshot::ScreenshotForm>,
+    gpu: Option<Gpu>,
+    rescue: Rescue,
     /// Where the last file was picked.
     last_folder: Option<PathBuf>,
     has_no_system_dialog: bool,
@@ -78,8 +78,8 @@ impl App {
     ) -> Self {
         theme::install(&creation.egui_ctx);
         let preferences = preferences::Preferences::load(&home);
-let state = creation.wgpu_render_state.clone();
-let gpu = state.as_ref().map(|state| Gpu::new(state.device.clone(), state.queue.clone()));
+        let state = creation.wgpu_render_state.clone();
+        let gpu = state.as_ref().map(|state| Gpu::new(state.device.clone(), state.queue.clone()));
         let mut app = Self {
             ctx: creation.egui_ctx.clone(),
             dock: dock::Dock::new(
@@ -98,9 +98,9 @@ let gpu = state.as_ref().map(|state| Gpu::new(state.device.clone(), state.queue.
             before_press: None,
             was_typing: false,
             export_folder: None,
-last_screenshot: None,
-gpu,
-rescue,
+            last_screenshot: None,
+            gpu,
+            rescue,
             last_folder: None,
             has_no_system_dialog: false,
             last_frame_s: 0.0,
@@ -108,10 +108,10 @@ rescue,
             preferences,
             home,
         };
-if let Some(rescued) = app.rescue.take() {
-app.resume(rescued);
-return app;
-}
+        if let Some(rescued) = app.rescue.take() {
+            app.resume(rescued);
+            return app;
+        }
         match (dir, Recovery::find(&app.home)) {
             (Some(dir), _) => app.carry_out(Intent::Open(dir)),
             (None, Some(recovery)) => {
@@ -159,8 +159,8 @@ return app;
         let snapshot = Snapshot {
             registry: &editor.registry,
             document: editor.history.document(),
-world: editor.deriver.world(),
-time_s: editor.session.time_s,
+            world: editor.deriver.world(),
+            time_s: editor.session.time_s,
         };
         let mut cx = Cx {
             snapshot,
@@ -189,7 +189,7 @@ time_s: editor.session.time_s,
             }
             Action::Frame(bounds) => self.with_cx(|cx, dock, _| dock.viewport.frame(cx, bounds)),
             Action::Import(kind) => self.pick(picker::Purpose::Import(kind)),
-Action::Refuse(reason) => self.notices.refusal(reason),
+            Action::Refuse(reason) => self.notices.refusal(reason),
             Action::Export => self.ask_export(),
             Action::Reimport(id) => self.reimport(id),
             Action::Relink(id) => self.pick(picker::Purpose::Relink(id)),
@@ -237,7 +237,7 @@ Action::Refuse(reason) => self.notices.refusal(reason),
             .all::<Extent>()
             .max_by_key(|extent| (extent.0.max - extent.0.min).length() as u32);
         let is_loading = snapshot.world.report.loading > 0;
-if largest.is_some() && !is_loading || editor.deriver.is_current() {
+        if largest.is_some() && !is_loading || editor.deriver.is_current() {
             let workspace = largest.map_or(self.dock.workspace, |extent| extent.1);
             let (camera, main) =
                 (snapshot.opening_camera(self.dock.viewport.aspect()), snapshot.main_camera());
@@ -290,8 +290,8 @@ impl eframe::App for App {
 
     fn logic(&mut self, ctx: &egui::Context, _: &mut eframe::Frame) {
         if self.check_device() {
-ctx.send_viewport_cmd(ViewportCommand::Close);
-} else if ctx.input(|input| input.viewport().close_requested()) {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        } else if ctx.input(|input| input.viewport().close_requested()) {
             if self.editor.as_ref().is_some_and(Editor::has_unsaved_work) {
                 ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             }
@@ -300,9 +300,9 @@ ctx.send_viewport_cmd(ViewportCommand::Close);
     }
 
     fn ui(&mut self, ui: &mut Ui, frame: &mut eframe::Frame) {
-if self.check_device() {
-return ui.ctx().request_repaint();
-}
+        if self.check_device() {
+            return ui.ctx().request_repaint();
+        }
         self.catch_up();
         let problems = self.editor.as_ref().map(Editor::problems).unwrap_or_default();
         self.menu_bar(ui);

@@ -26,7 +26,7 @@ pub enum Purpose {
     Import(Option<import::Kind>),
     Relink(Id),
     ExportFolder(ExportForm),
-ScreenshotFolder(super::screenshot::ScreenshotForm),
+    ScreenshotFolder(super::screenshot::ScreenshotForm),
 }
 
 impl Purpose {
@@ -36,8 +36,8 @@ impl Purpose {
             Self::Open => ("Open a project folder", "Open"),
             Self::SaveAs(_) => ("Save as a new project folder", "Save"),
             Self::Import(None) => ("Import a map, a model or another file", "Import"),
-Self::Import(_) => ("Import assets, or a folder of models", "Import"),
-Self::ScreenshotFolder(_) => ("Choose a folder for the picture", "Choose"),
+            Self::Import(_) => ("Import assets, or a folder of models", "Import"),
+            Self::ScreenshotFolder(_) => ("Choose a folder for the picture", "Choose"),
             Self::Relink(_) => ("Choose the source's file", "Relink"),
             Self::ExportFolder(_) => ("Choose a folder to export to", "Choose"),
         }
@@ -110,7 +110,9 @@ impl App {
             Purpose::Import(_) => Box::pin(dialog.pick_files()),
             Purpose::Relink(_) => one(dialog.pick_file()),
             Purpose::SaveAs(_) => one(dialog.set_file_name("untitled").save_file()),
-            Purpose::Open | Purpose::ExportFolder(_) | Purpose::ScreenshotFolder(_) => one(dialog.pick_folder()),
+            Purpose::Open | Purpose::ExportFolder(_) | Purpose::ScreenshotFolder(_) => {
+                one(dialog.pick_folder())
+            }
         };
         self.jobs.start("Waiting for the file dialog".into(), self.wake(), move |_| {
             let start = Instant::now();
@@ -140,14 +142,16 @@ impl App {
                 form.folder = folder.map_or(form.folder, |folder| folder.display().to_string());
                 self.dialog = Some(Dialog::Export(form));
             }
-(Purpose::ScreenshotFolder(mut form), folder) => {
-folder.inspect(|folder| form.move_to(folder));
-self.dialog = Some(Dialog::Screenshot(form));
-}
+            (Purpose::ScreenshotFolder(mut form), folder) => {
+                folder.inspect(|folder| form.move_to(folder));
+                self.dialog = Some(Dialog::Screenshot(form));
+            }
             (_, None) => {}
             (Purpose::Open, Some(folder)) => self.intend(Intent::Open(folder.clone())),
             (Purpose::SaveAs(then), Some(folder)) => self.save_as(folder, then),
-            (Purpose::Import(kind), _) => self.import(paths, import::Options { kind, ..Default::default() }),
+            (Purpose::Import(kind), _) => {
+                self.import(paths, import::Options { kind, ..Default::default() })
+            }
             (Purpose::Relink(id), _) => {
                 self.import(paths, import::Options { replaces: Some(id), ..Default::default() })
             }
@@ -162,13 +166,14 @@ self.dialog = Some(Dialog::Screenshot(form));
             let entered = browser.path_field(ui);
             let opened = browser.entries(ui);
             choice = buttons(ui, &[verb, "Cancel"]);
-// Enter goes into a folder, and only the button imports it whole.
-takes_folder = choice.is_some() && matches!(browser.purpose, Purpose::Import(_));
-choice = choice.or((entered || opened).then_some(verb));
+            // Enter goes into a folder, and only the button imports it whole.
+            takes_folder = choice.is_some() && matches!(browser.purpose, Purpose::Import(_));
+            choice = choice.or((entered || opened).then_some(verb));
         });
         let path = typed_path(&browser.typed);
         if choice == Some(verb)
-            && (browser.purpose.wants_files() && path.is_dir() && !takes_folder || path.as_os_str().is_empty())
+            && (browser.purpose.wants_files() && path.is_dir() && !takes_folder
+                || path.as_os_str().is_empty())
         {
             browser.is_new = true;
             return true;

@@ -16,8 +16,8 @@ const MOST_RECENT: usize = 8;
 pub struct Preferences {
     pub recent: Vec<PathBuf>,
     pub own_file_browser: bool,
-/// The title of the viewport's quality level, or empty to choose from the adapter.
-pub quality: String,
+    /// The title of the viewport's quality level, or empty to choose from the adapter.
+    pub quality: String,
     /// Kept as JSON, so that one unreadable layout costs nothing else.
     layouts: Object,
 }

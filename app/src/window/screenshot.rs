@@ -15,8 +15,13 @@ use super::dialogs::{Dialog, buttons, modal};
 use super::picker::{Purpose, typed_path};
 use crate::pictures::{Shoot, Viewpoint, frame_count, output_of};
 
-const SIZES: [(&str, [f64; 2]); 5] =
-    [("720p", [1280.0, 720.0]), ("1080p", [1920.0, 1080.0]), ("4K", [3840.0, 2160.0]), ("8K", [7680.0, 4320.0]), ("16K", [15360.0, 8640.0])];
+const SIZES: [(&str, [f64; 2]); 5] = [
+    ("720p", [1280.0, 720.0]),
+    ("1080p", [1920.0, 1080.0]),
+    ("4K", [3840.0, 2160.0]),
+    ("8K", [7680.0, 4320.0]),
+    ("16K", [15360.0, 8640.0]),
+];
 
 #[derive(Clone)]
 pub struct ScreenshotForm {
@@ -32,7 +37,8 @@ pub struct ScreenshotForm {
 impl App {
     pub(super) fn ask_screenshot(&mut self) {
         let Some(editor) = &self.editor else { return };
-        let folder = editor.root().map(PathBuf::from).or_else(std::env::home_dir).unwrap_or_default();
+        let folder =
+            editor.root().map(PathBuf::from).or_else(std::env::home_dir).unwrap_or_default();
         let form = self.last_screenshot.clone().unwrap_or_else(|| ScreenshotForm {
             file: folder.join("screenshots").join("shot.png").display().to_string(),
             size: dvec2(1920.0, 1080.0),
@@ -49,7 +55,10 @@ impl App {
     pub(super) fn screenshot_form(&mut self, form: &mut ScreenshotForm) -> bool {
         let (mut choice, mut browse) = (None, false);
         let dismissed = modal(&self.ctx, "Screenshot", 480.0, |ui| {
-            widgets::hint(ui, "What the viewport shows, without markers. EXR holds luminance in cd/m², before exposure and grading.");
+            widgets::hint(
+                ui,
+                "What the viewport shows, without markers. EXR holds luminance in cd/m², before exposure and grading.",
+            );
             ui.add_space(theme::GAP);
             form.picture_rows(ui);
             form.sequence_rows(ui);
@@ -57,9 +66,12 @@ impl App {
             browse = form.file_rows(ui);
             let path = typed_path(&form.file);
             let verb = if path.is_file() && !form.is_sequence { "Replace" } else { "Render" };
-            let refusal = output_of(&path).err().inspect(|cause| drop(ui.colored_label(theme::WARNING, limelight_document::label_of(cause))));
+            let refusal = output_of(&path).err().inspect(|cause| {
+                drop(ui.colored_label(theme::WARNING, limelight_document::label_of(cause)))
+            });
             let labels = [verb, "Cancel"];
-            choice = buttons(ui, if refusal.is_none() { &labels } else { &["Close"] }).map(|choice| choice == verb);
+            choice = buttons(ui, if refusal.is_none() { &labels } else { &["Close"] })
+                .map(|choice| choice == verb);
         });
         if browse {
             self.pick(Purpose::ScreenshotFolder(form.clone()));
@@ -76,21 +88,39 @@ impl App {
         let shoot = Shoot {
             out: typed_path(&form.file),
             size: form.size.as_uvec2(),
-            viewpoint: session.look_through.clone().map_or(Viewpoint::Fixed(session.camera), Viewpoint::Named),
+            viewpoint: session
+                .look_through
+                .clone()
+                .map_or(Viewpoint::Fixed(session.camera), Viewpoint::Named),
             time_s: if form.is_sequence { form.from_s } else { session.time_s },
-            frames: form.is_sequence.then(|| (form.rate, frame_count(form.from_s, form.until_s, form.rate))),
-            edits: session.previews.iter().filter(|_| !form.is_sequence).cloned().chain(night).collect(),
+            frames: form
+                .is_sequence
+                .then(|| (form.rate, frame_count(form.from_s, form.until_s, form.rate))),
+            edits: session
+                .previews
+                .iter()
+                .filter(|_| !form.is_sequence)
+                .cloned()
+                .chain(night)
+                .collect(),
             mode: self.dock.viewport.mode,
             quality: form.quality,
         };
-        let (registry, document, mut engine) = (self.registry.clone(), editor.document().clone(), editor.new_engine());
+        let (registry, document, mut engine) =
+            (self.registry.clone(), editor.document().clone(), editor.new_engine());
         self.last_screenshot = Some(form.clone());
         self.jobs.start("Rendering".into(), self.wake(), move |progress| {
             let world = World::derive_all(&registry, &document, &mut engine);
-            let outcome = shoot.take(Snapshot::new(&registry, &document, &world), &mut |share| progress.report(share));
-            let what = shoot.frames.map_or_else(String::new, |(_, count)| format!("{}, from ", counted(count as usize, "frame")));
+            let outcome = shoot.take(Snapshot::new(&registry, &document, &world), &mut |share| {
+                progress.report(share)
+            });
+            let what = shoot.frames.map_or_else(String::new, |(_, count)| {
+                format!("{}, from ", counted(count as usize, "frame"))
+            });
             Box::new(move |app| match outcome {
-                Ok(()) => app.notices.report(vec![format!("Wrote {what}{}", shoot.file(0).display())]),
+                Ok(()) => {
+                    app.notices.report(vec![format!("Wrote {what}{}", shoot.file(0).display())])
+                }
                 Err(error) => app.notices.error(error.context("Not rendered")),
             })
         });
@@ -99,7 +129,10 @@ impl App {
 
 impl ScreenshotForm {
     pub fn move_to(&mut self, folder: &std::path::Path) {
-        self.file = folder.join(typed_path(&self.file).file_name().unwrap_or_default()).display().to_string();
+        self.file = folder
+            .join(typed_path(&self.file).file_name().unwrap_or_default())
+            .display()
+            .to_string();
     }
 
     fn picture_rows(&mut self, ui: &mut Ui) {
@@ -126,11 +159,17 @@ impl ScreenshotForm {
             ui.selectable_value(&mut self.is_sequence, true, "Frame sequence");
         });
         if self.is_sequence {
-            property_row(ui, &counted(frame_count(self.from_s, self.until_s, self.rate) as usize, "frame"), "From, until, and the rate", false, |ui| {
-                widgets::number(ui, 70.0, "From", "s", 1.0, &mut self.from_s);
-                widgets::number(ui, 70.0, "Until", "s", 1.0, &mut self.until_s);
-                widgets::number(ui, 80.0, "Rate", "fps", 1.0, &mut self.rate);
-            });
+            property_row(
+                ui,
+                &counted(frame_count(self.from_s, self.until_s, self.rate) as usize, "frame"),
+                "From, until, and the rate",
+                false,
+                |ui| {
+                    widgets::number(ui, 70.0, "From", "s", 1.0, &mut self.from_s);
+                    widgets::number(ui, 70.0, "Until", "s", 1.0, &mut self.until_s);
+                    widgets::number(ui, 80.0, "Rate", "fps", 1.0, &mut self.rate);
+                },
+            );
             self.rate = self.rate.clamp(0.01, 1000.0);
         }
     }
@@ -147,7 +186,8 @@ impl ScreenshotForm {
             }
         });
         property_row(ui, "File", "Its folder is made if it does not exist", false, |ui| {
-            let field = egui::TextEdit::singleline(&mut self.file).desired_width(ui.available_width() - theme::ROW);
+            let field = egui::TextEdit::singleline(&mut self.file)
+                .desired_width(ui.available_width() - theme::ROW);
             ui.add(field.margin(egui::Margin::symmetric(6, 4))).accessible_name("File");
             widgets::icon_button(ui, icons::ICON_FOLDER_OPEN, "Choose a folder…", false).clicked()
         })

@@ -26,7 +26,7 @@ impl Window {
         let options = Options {
             dir: Some(folder.path("p")).filter(|dir| dir.exists()),
             home: folder.path("home"),
-rescue: Default::default(),
+            rescue: Default::default(),
         };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.05);
         let builder = if pixels { builder.wgpu() } else { builder };

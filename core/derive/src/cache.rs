@@ -32,9 +32,9 @@ impl Cache {
     }
 
     /// The value is a [`Keyed`].
-pub fn insert(&mut self, key: Key, value: Box<dyn Any + Send>, bytes: usize) {
-let slot = Slot { value, bytes: bytes + OVERHEAD_BYTES, last_used: self.clock };
-self.bytes += slot.bytes;
+    pub fn insert(&mut self, key: Key, value: Box<dyn Any + Send>, bytes: usize) {
+        let slot = Slot { value, bytes: bytes + OVERHEAD_BYTES, last_used: self.clock };
+        self.bytes += slot.bytes;
         self.bytes -= self.slots.insert(key, slot).map_or(0, |old| old.bytes);
     }
 

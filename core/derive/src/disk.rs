@@ -45,7 +45,8 @@ impl DiskCache {
         }
         let write = || {
             fs::create_dir_all(&self.folder)?;
-            let _ = File::create_new(self.folder.join(".gitignore")).map(|mut file| file.write_all(b"*\n"));
+            let _ = File::create_new(self.folder.join(".gitignore"))
+                .map(|mut file| file.write_all(b"*\n"));
             let _ = fs::remove_file(self.path(key));
             let mut file = File::create_new(self.path(key))?;
             file.write_all(contents)?;

@@ -15,8 +15,8 @@ mod tile;
 
 pub use channels::Channels;
 pub use disk::DiskCache;
-pub use load::{Codec, Load, Loaded};
 pub use keyed::{Key, Keyed, key_of};
+pub use load::{Codec, Load, Loaded};
 pub use pass::{Engine, Pass, Report, Stage, TileStage};
 pub use scheduler::Scheduler;
 pub use tile::{Grid, Tile, TileMap, differing};

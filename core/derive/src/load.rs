@@ -77,7 +77,11 @@ impl<I, O: Send + Sync + 'static, E: Send + Sync + 'static> Load<I, O, E> {
 
 impl Pass<'_> {
     /// A result for each input. A pass with no time limit waits for them all.
-    pub fn load<I, O, E>(&mut self, stage: &'static Load<I, O, E>, inputs: Vec<I>) -> Vec<Loaded<O, E>>
+    pub fn load<I, O, E>(
+        &mut self,
+        stage: &'static Load<I, O, E>,
+        inputs: Vec<I>,
+    ) -> Vec<Loaded<O, E>>
     where
         I: Serialize + Send + 'static,
         O: Send + Sync + 'static,
@@ -86,23 +90,36 @@ impl Pass<'_> {
         while let Ok(finished) = self.engine.workers.results.try_recv() {
             self.keep(finished);
         }
-        let keys: Vec<Key> = inputs.iter().map(|input| key_of(&(stage.name, stage.version, input))).collect();
+        let keys: Vec<Key> =
+            inputs.iter().map(|input| key_of(&(stage.name, stage.version, input))).collect();
         let cached = |pass: &mut Self, key: Key| {
             pass.engine.cache.get::<Result<Keyed<O>, E>>(key).map(|result| Result::clone(&result))
         };
-        let missing: BTreeMap<Key, I> = keys.iter().copied().zip(inputs).filter(|&(key, _)| cached(self, key).is_none()).collect();
+        let missing: BTreeMap<Key, I> = keys
+            .iter()
+            .copied()
+            .zip(inputs)
+            .filter(|&(key, _)| cached(self, key).is_none())
+            .collect();
         let disk = self.engine.disk.clone();
         if self.slice.is_none() {
-            let finished: Vec<_> = missing.into_par_iter().map(|(key, input)| stage.run(key, &input, disk.as_ref())).collect();
+            let finished: Vec<_> = missing
+                .into_par_iter()
+                .map(|(key, input)| stage.run(key, &input, disk.as_ref()))
+                .collect();
             finished.into_iter().for_each(|finished| self.keep(finished));
         } else if !missing.is_empty() {
             self.report.pending.push((stage.name, missing.len(), keys.len()));
             self.report.loading += 1;
             let workers = &mut self.engine.workers;
             for (key, input) in missing {
-                if workers.running.len() < rayon::current_num_threads() && workers.running.insert(key) {
+                if workers.running.len() < rayon::current_num_threads()
+                    && workers.running.insert(key)
+                {
                     let (sender, disk) = (workers.sender.clone(), disk.clone());
-                    std::thread::spawn(move || drop(sender.send(stage.run(key, &input, disk.as_ref()))));
+                    std::thread::spawn(move || {
+                        drop(sender.send(stage.run(key, &input, disk.as_ref())))
+                    });
                 }
             }
         }

@@ -67,8 +67,8 @@ struct Latest<S, O> {
 /// What is kept from one pass to the next.
 pub struct Engine {
     pub(crate) cache: Cache,
-pub(crate) disk: Option<DiskCache>,
-pub(crate) workers: Workers,
+    pub(crate) disk: Option<DiskCache>,
+    pub(crate) workers: Workers,
     latest: HashMap<&'static str, Box<dyn Any + Send>>,
     last_good: HashMap<String, Box<dyn Any + Send>>,
 }
@@ -81,12 +81,18 @@ impl Default for Engine {
 
 impl Engine {
     pub fn with_budget(bytes: usize) -> Self {
-        Self { cache: Cache::new(bytes), disk: None, workers: Workers::default(), latest: HashMap::new(), last_good: HashMap::new() }
-}
+        Self {
+            cache: Cache::new(bytes),
+            disk: None,
+            workers: Workers::default(),
+            latest: HashMap::new(),
+            last_good: HashMap::new(),
+        }
+    }
 
-pub fn with_disk(disk: DiskCache) -> Self {
-Self { disk: Some(disk), ..Self::default() }
-}
+    pub fn with_disk(disk: DiskCache) -> Self {
+        Self { disk: Some(disk), ..Self::default() }
+    }
 
     /// With no `slice`, every stage runs to its end.
     pub fn pass(&mut self, grid: Grid, focus: DVec2, slice: Option<Duration>) -> Pass<'_> {
@@ -98,9 +104,8 @@ pub struct Pass<'a> {
     pub(crate) engine: &'a mut Engine,
     pub grid: Grid,
     focus: DVec2,
-pub(crate) slice: Option<Duration>,
-pub(crate) report: Report,
-
+    pub(crate) slice: Option<Duration>,
+    pub(crate) report: Report,
 }
 
 type Job<O> = Result<(Keyed<O>, usize), String>;
@@ -248,7 +253,7 @@ impl Pass<'_> {
     }
 
     pub fn finish(mut self) -> Report {
-self.wait_for_loads();
+        self.wait_for_loads();
         self.engine.cache.end_pass();
         self.report
     }
@@ -257,13 +262,13 @@ self.wait_for_loads();
 fn contain<I, O: Serialize>(compute: fn(&I) -> O, input: &I) -> Job<O> {
     let before = BYTES_KEYED.get();
     let output = caught(|| Keyed::new(compute(input)))?;
-Ok((output, BYTES_KEYED.get().wrapping_sub(before)))
+    Ok((output, BYTES_KEYED.get().wrapping_sub(before)))
 }
 
 /// The result, or the message of a panic.
 pub(crate) fn caught<T>(work: impl FnOnce() -> T) -> Result<T, String> {
-catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
-let text = panic.downcast_ref::<String>().map(String::as_str);
-text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause").to_owned()
-})
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
+        let text = panic.downcast_ref::<String>().map(String::as_str);
+        text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("unknown cause").to_owned()
+    })
 }

@@ -78,7 +78,8 @@ impl Document {
 
     /// `stem`, or else `stem-2`, `stem-3` and so on: the first that no record has in any letter case.
     pub fn free_id(&self, section: &str, stem: &str) -> Id {
-        let taken: std::collections::HashSet<_> = self.entries(section).map(|(id, _)| id.to_lowercase()).collect();
+        let taken: std::collections::HashSet<_> =
+            self.entries(section).map(|(id, _)| id.to_lowercase()).collect();
         let mut ids = std::iter::once(stem.to_owned()).chain((2..).map(|n| format!("{stem}-{n}")));
         ids.find(|id| !taken.contains(&id.to_lowercase())).unwrap_or_default().into()
     }
@@ -94,10 +95,10 @@ impl Document {
         let Some(field) = address.field else { return Ok(object.into()) };
         let value = object.remove(&field.name).unwrap_or_default();
         Ok(match (address.component, &address.name) {
-(Some(component), _) => value[component].clone(),
-(_, Some(name)) => value[&**name].clone(),
-_ => value,
-})
+            (Some(component), _) => value[component].clone(),
+            (_, Some(name)) => value[&**name].clone(),
+            _ => value,
+        })
     }
 
     pub(crate) fn existing(

@@ -108,14 +108,15 @@ impl Document {
             (Some(field), value) => {
                 let mut object = self.existing(path, section.name, &id)?.to_object();
                 let new = match (component, name) {
-(None, None) => value.unwrap_or(&field.default).clone(),
-(None, Some(name)) => {
-let mut entries = object[&field.name].as_object().cloned().unwrap_or_default();
-entries.shift_remove(&*name);
-entries.extend(value.map(|value| (name.to_string(), value.clone())));
-entries.into()
-}
-(Some(index), _) => {
+                    (None, None) => value.unwrap_or(&field.default).clone(),
+                    (None, Some(name)) => {
+                        let mut entries =
+                            object[&field.name].as_object().cloned().unwrap_or_default();
+                        entries.shift_remove(&*name);
+                        entries.extend(value.map(|value| (name.to_string(), value.clone())));
+                        entries.into()
+                    }
+                    (Some(index), _) => {
                         let mut vector = object.get(&field.name).cloned().unwrap_or_default();
                         let slot = vector
                             .get_mut(index)

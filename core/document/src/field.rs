@@ -67,18 +67,26 @@ impl Field {
             default,
             live: schema["live"] == true,
             hidden: schema["hidden"] == true,
-when: text("when"),
-refers: text("refers"),
+            when: text("when"),
+            refers: text("refers"),
         }
     }
 
     pub fn applies_to(&self, record: &Value) -> bool {
-        self.when.split_once('=').is_none_or(|(field, values)| values.split('|').any(|value| record[field] == value))
+        self.when
+            .split_once('=')
+            .is_none_or(|(field, values)| values.split('|').any(|value| record[field] == value))
     }
 
     /// One entry of a [`Kind::Named`] field, as a field of its own.
     pub fn entry(&self, name: &str, kind: Kind) -> Self {
-        Self { name: format!("{}/{name}", self.name), label: label_of(name), kind, hidden: false, ..self.clone() }
+        Self {
+            name: format!("{}/{name}", self.name),
+            label: label_of(name),
+            kind,
+            hidden: false,
+            ..self.clone()
+        }
     }
 
     /// Whether the field states both ends of its range.
@@ -116,13 +124,13 @@ refers: text("refers"),
                 list.and_then(|list| list.iter().map(|word| choose(options, word)).collect())
             }
             Kind::Named => value.as_object().and_then(|object| {
-let entry = |value: &Value| match value.as_array() {
-Some(list) if list.len() == 3 => list.iter().map(number).collect(),
-_ => number(value).map(Value::from),
-};
-object.iter().map(|(name, value)| Some((name.clone(), entry(value)?))).collect()
-}),
-Kind::Other => return Ok(value),
+                let entry = |value: &Value| match value.as_array() {
+                    Some(list) if list.len() == 3 => list.iter().map(number).collect(),
+                    _ => number(value).map(Value::from),
+                };
+                object.iter().map(|(name, value)| Some((name.clone(), entry(value)?))).collect()
+            }),
+            Kind::Other => return Ok(value),
         };
         accepted.ok_or_else(|| {
             let found: String = value.to_string().chars().take(60).collect();
@@ -140,7 +148,7 @@ Kind::Other => return Ok(value),
             Kind::Toggle => "true or false".into(),
             Kind::Text => "text in quotes".into(),
             Kind::Named => "a number, or a list of three, for each name".into(),
-Kind::Words | Kind::Other => "a list of texts".into(),
+            Kind::Words | Kind::Other => "a list of texts".into(),
             Kind::OneOf(options) => format!("one of {}", options.join(", ")),
             Kind::SomeOf(options) => format!("a list of some of {}", options.join(", ")),
         }

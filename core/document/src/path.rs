@@ -18,8 +18,8 @@ pub struct Address<'a> {
     pub field: Option<&'a Field>,
     /// One number of a vector or colour.
     pub component: Option<usize>,
-/// One entry of a [`Kind::Named`] field.
-pub name: Option<Id>,
+    /// One entry of a [`Kind::Named`] field.
+    pub name: Option<Id>,
 }
 
 impl Schema {
@@ -39,8 +39,11 @@ impl Schema {
             .next()
             .map(|name| section.field(name).ok_or_else(|| fail(section.no_field(name))));
         let field = field.transpose()?;
-        let name = field.filter(|field| field.kind == Kind::Named).and_then(|_| parts.next()).map(Id::from);
-let component = match (parts.next(), parts.next()) {
+        let name = field
+            .filter(|field| field.kind == Kind::Named)
+            .and_then(|_| parts.next())
+            .map(Id::from);
+        let component = match (parts.next(), parts.next()) {
             (None, _) => None,
             (Some(index @ ("0" | "1" | "2")), None) if field.is_some_and(|f| f.channels() == 3) => {
                 index.parse().ok()
@@ -76,7 +79,9 @@ impl SectionType {
             ));
         }
         let is_nested = matches!(self.layout, Layout::Files(codec) if codec.nested);
-if self.has_file_for_each() && id.split(|c| c == ':' && is_nested).any(|name| safe_name(name) != name) {
+        if self.has_file_for_each()
+            && id.split(|c| c == ':' && is_nested).any(|name| safe_name(name) != name)
+        {
             return Err(format!(
                 "`{id}` cannot be a file name everywhere; try `{}`",
                 safe_name(id)

@@ -60,8 +60,8 @@ pub struct Parts {
 
 #[derive(Clone, Copy, Debug)]
 pub struct FileCodec {
-/// Files in subfolders count, with a colon in their ids for each slash.
-pub nested: bool,
+    /// Files in subfolders count, with a colon in their ids for each slash.
+    pub nested: bool,
     pub folder: &'static str,
     /// With its dot, or empty where the id is the whole file name.
     pub suffix: &'static str,

@@ -25,7 +25,10 @@ struct Post {
 
 impl Record for Post {
     const SECTION: &'static str = "posts";
-    const LAYOUT: Layout = Layout::Parts(Parts { folder: Self::SECTION, part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()) });
+    const LAYOUT: Layout = Layout::Parts(Parts {
+        folder: Self::SECTION,
+        part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()),
+    });
     const MIGRATIONS: &'static [fn(&mut Object)] = &[|post| {
         let centimetres = post.remove("height_cm").and_then(|cm| cm.as_f64());
         post.extend(centimetres.map(|cm| ("height".to_owned(), json!(cm / 100.0))));

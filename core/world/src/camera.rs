@@ -38,7 +38,10 @@ impl Ray {
 
     /// In another space, where distances along it still count as they did.
     pub fn placed(self, matrix: Affine3A) -> Self {
-        Self { origin: matrix.transform_point3(self.origin), direction: matrix.transform_vector3(self.direction) }
+        Self {
+            origin: matrix.transform_point3(self.origin),
+            direction: matrix.transform_vector3(self.direction),
+        }
     }
 
     /// How far along it enters a box, which is negative if it starts inside.
@@ -53,7 +56,9 @@ impl Ray {
         let hits = mesh.triangles().filter_map(|[a, b, c]| {
             let (across, from_a) = (self.direction.cross(c - a), self.origin - a);
             let (scale, lever) = ((b - a).dot(across).recip(), from_a.cross(b - a));
-            let [u, v, distance] = [from_a.dot(across), self.direction.dot(lever), (c - a).dot(lever)].map(|n| n * scale);
+            let [u, v, distance] =
+                [from_a.dot(across), self.direction.dot(lever), (c - a).dot(lever)]
+                    .map(|n| n * scale);
             (u >= 0.0 && v >= 0.0 && u + v <= 1.0 && distance > 0.0).then_some(distance)
         });
         hits.min_by(f32::total_cmp)
@@ -75,7 +80,8 @@ impl Camera {
     pub fn aimed(self, world_from_view: Affine3A, distance_m: f32) -> Self {
         let along = |axis: Vec3| world_from_view.transform_vector3(axis).normalize_or(axis);
         let eye = Vec3::from(world_from_view.translation);
-        let level = Self { eye, target: eye + along(Vec3::NEG_Z) * distance_m, roll_deg: 0.0, ..self };
+        let level =
+            Self { eye, target: eye + along(Vec3::NEG_Z) * distance_m, roll_deg: 0.0, ..self };
         let ([right, up, _], wanted) = (level.axes(), along(Vec3::Y));
         Self { roll_deg: (-wanted.dot(right)).atan2(wanted.dot(up)).to_degrees(), ..level }
     }

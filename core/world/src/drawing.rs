@@ -102,7 +102,10 @@ impl Instance {
 
     /// Moved as a whole.
     pub fn placed(&self, matrix: Affine3A) -> Self {
-        Self { world_from_model: Self::at(matrix * self.world_from_model()).world_from_model, ..*self }
+        Self {
+            world_from_model: Self::at(matrix * self.world_from_model()).world_from_model,
+            ..*self
+        }
     }
 
     pub fn world_from_model(&self) -> Affine3A {

@@ -85,10 +85,21 @@ pub struct Playback<'a> {
 pub fn resolve<'a, T>(files: &'a BTreeMap<Id, T>, reference: &str) -> Option<(&'a Id, &'a T)> {
     files.get_key_value(reference).or_else(|| {
         let path = reference.trim().replace('\\', "/");
-        let path = Some(path.trim_start_matches("../").trim_start_matches("./")).filter(|path| !path.is_empty())?;
-        let guesses = [path.to_owned(), format!("sources/{path}"), format!("prefabs/{path}"), format!("{path}.json"), format!("prefabs/{path}.json")];
+        let path = Some(path.trim_start_matches("../").trim_start_matches("./"))
+            .filter(|path| !path.is_empty())?;
+        let guesses = [
+            path.to_owned(),
+            format!("sources/{path}"),
+            format!("prefabs/{path}"),
+            format!("{path}.json"),
+            format!("prefabs/{path}.json"),
+        ];
         let exact = guesses.iter().find_map(|guess| files.get_key_value(guess.as_str()));
-        exact.or_else(|| files.iter().find(|(file, _)| guesses.iter().any(|guess| guess.eq_ignore_ascii_case(file))))
+        exact.or_else(|| {
+            files
+                .iter()
+                .find(|(file, _)| guesses.iter().any(|guess| guess.eq_ignore_ascii_case(file)))
+        })
     })
 }
 
@@ -100,7 +111,8 @@ impl Library {
 
 impl Fault {
     pub fn missing(reference: &str) -> Self {
-        let cause = "the project has no such model or prefab; import it, or correct the path".into();
+        let cause =
+            "the project has no such model or prefab; import it, or correct the path".into();
         Self { chain: vec![reference.into()], culprit: reference.into(), line: None, cause }
     }
 }
@@ -108,7 +120,8 @@ impl Fault {
 impl Playback<'_> {
     /// The time within the clips.
     pub fn clip_time_s(self, model: &Model) -> f32 {
-        let length_s = model.clips_named(self.clip).iter().map(|clip| clip.duration_s()).fold(0.0, f32::max);
+        let length_s =
+            model.clips_named(self.clip).iter().map(|clip| clip.duration_s()).fold(0.0, f32::max);
         if self.repeats && length_s > 0.0 { self.time_s.max(0.0) % length_s } else { self.time_s }
     }
 
@@ -130,13 +143,20 @@ impl Shape {
     pub fn batches(shapes: impl IntoIterator<Item = Self>) -> Vec<Batch> {
         let mut groups = BTreeMap::<(Option<Key>, Key), (Self, Vec<Instance>)>::new();
         for shape in shapes {
-            let (key, instance) = ((shape.material.as_ref().map(Keyed::key), shape.mesh.key()), shape.instance);
+            let (key, instance) =
+                ((shape.material.as_ref().map(Keyed::key), shape.mesh.key()), shape.instance);
             groups.entry(key).or_insert((shape, Vec::new())).1.push(instance);
         }
         let batch = |(shape, instances): (Self, Vec<Instance>)| {
-            let size = |instance: &Instance| shape.mesh_bounds.placed(instance.world_from_model()).size().length();
+            let size = |instance: &Instance| {
+                shape.mesh_bounds.placed(instance.world_from_model()).size().length()
+            };
             let detail_m = instances.iter().map(size).fold(0.0, f32::max);
-            Batch { material: shape.material, ..Batch::bounded(shape.mesh, shape.mesh_bounds, instances) }.detail(detail_m)
+            Batch {
+                material: shape.material,
+                ..Batch::bounded(shape.mesh, shape.mesh_bounds, instances)
+            }
+            .detail(detail_m)
         };
         groups.into_values().map(batch).collect()
     }
@@ -146,7 +166,8 @@ impl ReadyModel {
     pub fn new(path: Id, parsed: Keyed<Model>, materials: Vec<Keyed<Material>>) -> Self {
         let (shapes, lights) = contents(&parsed.pose(&[], 0.0), &materials);
         let around_lights = || Aabb::of(lights.iter().map(|light| light.position));
-        let bounds = shapes.iter().map(Shape::bounds).reduce(Aabb::union).unwrap_or_else(around_lights);
+        let bounds =
+            shapes.iter().map(Shape::bounds).reduce(Aabb::union).unwrap_or_else(around_lights);
         Self { path, parsed, materials, shapes, lights, bounds }
     }
 }
@@ -168,12 +189,15 @@ impl Asset {
 
     /// All its meshes and lights in its own space, at a moment or else at rest.
     pub fn contents(&self, playback: Option<Playback>) -> (Vec<Shape>, Vec<Light>) {
-        let (mut shapes, mut lights): (_, Vec<_>) = (self.bulbs.clone(), self.lights.iter().map(|(_, light)| *light).collect());
+        let (mut shapes, mut lights): (_, Vec<_>) =
+            (self.bulbs.clone(), self.lights.iter().map(|(_, light)| *light).collect());
         for Piece { model, asset_from_model, material, .. } in &self.pieces {
             let posed = playback
                 .filter(|_| !model.parsed.clips.is_empty())
                 .map(|playback| contents(&playback.pose(&model.parsed), &model.materials));
-            let own = posed.as_ref().map_or((&model.shapes, &model.lights), |(shapes, lights)| (shapes, lights));
+            let own = posed
+                .as_ref()
+                .map_or((&model.shapes, &model.lights), |(shapes, lights)| (shapes, lights));
             shapes.extend(own.0.iter().map(|shape| Shape {
                 material: material.clone().or_else(|| shape.material.clone()),
                 ..shape.placed(*asset_from_model)

@@ -59,7 +59,9 @@ impl Light {
             Beam::Point => cone_sr(180.0),
             Beam::Lantern => cone_sr(90.0),
             // Between the cones it falls as the square of a ramp in the cosine.
-            Beam::Spot { inner_deg, outer_deg } => (2.0 * cone_sr(inner_deg) + cone_sr(outer_deg)) / 3.0,
+            Beam::Spot { inner_deg, outer_deg } => {
+                (2.0 * cone_sr(inner_deg) + cone_sr(outer_deg)) / 3.0
+            }
             Beam::Directional => 0.0,
         };
         self.candela.dot(vec3(0.2126, 0.7152, 0.0722)) * solid_angle_sr

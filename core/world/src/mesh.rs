@@ -184,7 +184,8 @@ impl Mesh {
                 let [out, u, v] = [0, 1, 2].map(|turn| Vec3::AXES[(axis + turn) % 3] * size / 2.0);
                 let (face, u) = (center + out * sign, u * sign);
                 self.quad(
-                    [face - u - v, face + u - v, face + u + v, face - u + v], [Vec2::Y, Vec2::X],
+                    [face - u - v, face + u - v, face + u + v, face - u + v],
+                    [Vec2::Y, Vec2::X],
                     finish,
                 );
             }
@@ -203,14 +204,15 @@ impl Mesh {
             .perp()
             .normalize_or(Vec2::X);
             for side in 0..=sides {
-let uv = vec2(side as f32 / sides as f32, 1.0 - row as f32 / (profile.len() - 1) as f32);
-let (sin, cos) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
+                let uv =
+                    vec2(side as f32 / sides as f32, 1.0 - row as f32 / (profile.len() - 1) as f32);
+                let (sin, cos) = ((side % sides) as f32 / sides as f32 * TAU).sin_cos();
                 let turned = |flat: Vec2| vec3(flat.x * cos, flat.y, -flat.x * sin);
                 self.vertex(center + turned(point), turned(normal), uv, finish);
             }
             if before != point {
                 let upper = first + row as u32 * (sides + 1);
-let lower = upper - (sides + 1);
+                let lower = upper - (sides + 1);
                 for (side, next) in (0..sides).map(|side| (side, side + 1)) {
                     self.indices.extend([
                         lower + side,

@@ -12,7 +12,8 @@ pub const OBJECT: &str = "object";
 
 /// The path of the record that holds a file of the library.
 pub fn record_of(file: &str) -> String {
-    Source::id_of(file).map_or_else(|| file.trim_end_matches(".json").to_owned(), |id| format!("assets/{id}"))
+    Source::id_of(file)
+        .map_or_else(|| file.trim_end_matches(".json").to_owned(), |id| format!("assets/{id}"))
 }
 
 fn file_error(fault: &Fault) -> FileError {
@@ -36,7 +37,9 @@ pub fn report(world: &mut World, user: Option<&str>, fault: &Fault) {
     }
     let path = user.map_or_else(|| record_of(&fault.culprit), String::from);
     let mut problem = Problem { file, ..Problem::new(severity, message) }.about(path);
-    problem.fixes.extend(Source::id_of(&fault.culprit).map(|id| ("Relink", Action::Relink(id.into()))));
+    problem
+        .fixes
+        .extend(Source::id_of(&fault.culprit).map(|id| ("Relink", Action::Relink(id.into()))));
     world.problems.push(problem);
 }
 

@@ -37,11 +37,22 @@ pub const FOCUSING: Placing = Placing {
     on_surfaces: true,
     click: |cx, point| {
         cx.session.placing = None;
-        let Some((id, camera)) = cx.current_camera().and_then(|id| Some((id.clone(), cx.now().camera(&id)?))) else {
-            return cx.actions.push(Action::Refuse("Select a camera, or look through one, to focus it.".into()));
+        let Some((id, camera)) =
+            cx.current_camera().and_then(|id| Some((id.clone(), cx.now().camera(&id)?)))
+        else {
+            return cx
+                .actions
+                .push(Action::Refuse("Select a camera, or look through one, to focus it.".into()));
         };
-        let distance_m = f64::from((point.as_vec3() - camera.eye).dot(camera.axes()[2])).clamp(0.05, 100_000.0);
-        cx.edit("Focus", [Edit::set(format!("cameras/{id}/focus_distance"), limelight_geometry::rounded(distance_m, 3))]);
+        let distance_m =
+            f64::from((point.as_vec3() - camera.eye).dot(camera.axes()[2])).clamp(0.05, 100_000.0);
+        cx.edit(
+            "Focus",
+            [Edit::set(
+                format!("cameras/{id}/focus_distance"),
+                limelight_geometry::rounded(distance_m, 3),
+            )],
+        );
     },
 };
 
@@ -64,8 +75,8 @@ pub struct Session {
     /// Those previews.
     pub previews: Vec<Edit>,
     pub night_view: bool,
-/// Marks what the selected or viewed camera has in focus.
-pub shows_focus: bool,
+    /// Marks what the selected or viewed camera has in focus.
+    pub shows_focus: bool,
     /// The viewport's own camera.
     pub camera: Camera,
     /// A camera of the project that the viewport shows instead.
@@ -82,7 +93,7 @@ impl Default for Session {
             auto_key: true,
             previews: Vec::new(),
             night_view: false,
-shows_focus: false,
+            shows_focus: false,
             camera: Camera::looking(Vec3::new(0.0, 12.0, 24.0), Vec3::ZERO),
             look_through: None,
             placing: None,
@@ -132,7 +143,8 @@ impl<'a> Cx<'a> {
 
     /// The selected camera, or else the one looked through.
     pub fn current_camera(&self) -> Option<Id> {
-        let selected = self.session.selection.active().and_then(|path| path.strip_prefix("cameras/"));
+        let selected =
+            self.session.selection.active().and_then(|path| path.strip_prefix("cameras/"));
         selected.map(Id::from).or_else(|| self.session.look_through.clone())
     }
 

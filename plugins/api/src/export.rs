@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
-use limelight_document::Document;
 use limelight_derive::{Engine, Keyed, Tile};
+use limelight_document::Document;
 use limelight_document::sections::{Project, Source};
 use limelight_document::storage::{FileError, failed_at, write_atomically};
 use serde_json::{Value, json};
@@ -45,9 +45,15 @@ pub enum ExportError {
 }
 
 /// The world that those exports need.
-pub fn derive(registry: &Registry, document: &Document, engine: &mut Engine, names: &[String]) -> World {
+pub fn derive(
+    registry: &Registry,
+    document: &Document,
+    engine: &mut Engine,
+    names: &[String],
+) -> World {
     let mut drawing = registry.exporters.iter().filter(|exporter| exporter.draws);
-    let draws = drawing.any(|exporter| names.is_empty() || names.iter().any(|name| name == exporter.name));
+    let draws =
+        drawing.any(|exporter| names.is_empty() || names.iter().any(|name| name == exporter.name));
     (if draws { World::derive_all } else { World::derive })(registry, document, engine)
 }
 
@@ -66,10 +72,7 @@ pub fn export(
     for exporter in &snapshot.registry.exporters {
         match ((exporter.has_content)(snapshot), names.iter().any(|name| name == exporter.name)) {
             (false, true) => {
-                return refuse(format!(
-                    "the project has no {} to export",
-                    exporter.name
-                ));
+                return refuse(format!("the project has no {} to export", exporter.name));
             }
             (true, named) if named || names.is_empty() => {
                 files.extend((exporter.write)(snapshot, options).map_err(failed_at(out))?)
@@ -77,8 +80,9 @@ pub fn export(
             _ => {}
         }
     }
-    let written =
-        |tile: &Tile| snapshot.registry.exporters.iter().any(|exporter| (exporter.has_tile)(snapshot, *tile));
+    let written = |tile: &Tile| {
+        snapshot.registry.exporters.iter().any(|exporter| (exporter.has_tile)(snapshot, *tile))
+    };
     if let Some(tile) = options.tiles.iter().find(|tile| !written(tile)) {
         return refuse(format!("the project has nothing in {tile}; `get tiles` lists its tiles"));
     }
@@ -118,13 +122,13 @@ fn remove_stale_tiles(out: &Path, folder: &str, files: &Files) -> Result<(), Fil
 }
 
 pub fn credits(document: &Document) -> BTreeSet<&str> {
-let credits = document.records::<Source>().map(|(_, source)| source.credit.as_str());
-credits.filter(|credit| !credit.is_empty()).collect()
+    let credits = document.records::<Source>().map(|(_, source)| source.credit.as_str());
+    credits.filter(|credit| !credit.is_empty()).collect()
 }
 
 fn manifest(snapshot: Snapshot) -> Vec<u8> {
     let project = snapshot.document.settings::<Project>();
-let credits = credits(snapshot.document);
+    let credits = credits(snapshot.document);
     format!("{:#}\n", json!({ "format": 1, "geo": project.geo, "tile_size": project.tile_size, "credits": credits })).into_bytes()
 }
 

@@ -24,7 +24,8 @@ pub use egui_material_icons::{MaterialIcon as Icon, icons};
 pub use limelight_viewport::Scene;
 pub use problem::{Problem, Severity};
 pub use registry::{
-    Collection, Command, Generated, Ids, Inspect, Item, Panel, PanelKind, Place, Registry, Sample, Workspace,
+    Collection, Command, Generated, Ids, Inspect, Item, Panel, PanelKind, Place, Registry, Sample,
+    Workspace,
 };
 pub use selection::Selection;
 pub use snapshot::{Snapshot, object};

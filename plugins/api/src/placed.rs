@@ -137,7 +137,7 @@ pub fn has_tiles<T: Placed>(snapshot: Snapshot) -> bool {
 }
 
 pub fn has_tile<T: Placed>(snapshot: Snapshot, tile: Tile) -> bool {
-tiles::<T>(snapshot).any(|(own, _)| *own == tile)
+    tiles::<T>(snapshot).any(|(own, _)| *own == tile)
 }
 
 /// A line from where each selected thing was generated to where the artist put it.
@@ -158,14 +158,8 @@ pub fn draw_moves<T: Placed>(painter: &egui::Painter, cx: &Cx, view: &View, sect
 /// The button that starts and stops adding things by clicking.
 pub fn place_button(ui: &mut egui::Ui, cx: &mut Cx, icon: crate::Icon, placing: Placing) {
     let on = cx.session.placing.is_some_and(|current| current.label == placing.label);
-    if widgets::button(
-        ui,
-icon,
-        placing.label,
-        "Then click in the viewport. Escape stops.",
-        on,
-    )
-    .clicked()
+    if widgets::button(ui, icon, placing.label, "Then click in the viewport. Escape stops.", on)
+        .clicked()
     {
         cx.session.placing = (!on).then_some(placing);
     }

@@ -21,11 +21,18 @@ pub struct Reference {
 }
 
 /// The path of each record with such a field, the field's name, and its value.
-fn uses<'a>(document: &'a Document, kind: &'a str) -> impl Iterator<Item = (String, &'a str, Value)> {
+fn uses<'a>(
+    document: &'a Document,
+    kind: &'a str,
+) -> impl Iterator<Item = (String, &'a str, Value)> {
     document.schema().sections().flat_map(move |section| {
         section.fields.iter().filter(move |field| field.refers == kind).flat_map(move |field| {
             document.entries(section.name).filter_map(move |(id, entry)| {
-                Some((section.path(id), field.name.as_str(), entry.to_object().remove(&field.name)?))
+                Some((
+                    section.path(id),
+                    field.name.as_str(),
+                    entry.to_object().remove(&field.name)?,
+                ))
             })
         })
     })
@@ -35,9 +42,14 @@ fn uses<'a>(document: &'a Document, kind: &'a str) -> impl Iterator<Item = (Stri
 pub fn follow(snapshot: Snapshot, old: &str, new: &str) -> Vec<Edit> {
     let mut edits = Vec::new();
     for reference in &snapshot.registry.references {
-        let Some((old, new)) = (reference.name_of)(old).zip((reference.name_of)(new)) else { continue };
+        let Some((old, new)) = (reference.name_of)(old).zip((reference.name_of)(new)) else {
+            continue;
+        };
         for (path, field, mut value) in uses(snapshot.document, reference.kind) {
-            edits.extend(replace(&mut value, &old, &new).then(|| Edit::set(format!("{path}/{field}"), value)));
+            edits.extend(
+                replace(&mut value, &old, &new)
+                    .then(|| Edit::set(format!("{path}/{field}"), value)),
+            );
         }
     }
     edits
@@ -45,14 +57,18 @@ pub fn follow(snapshot: Snapshot, old: &str, new: &str) -> Vec<Edit> {
 
 /// A name may go on, after a slash, to a part of the thing. Returns whether anything changed.
 pub fn replace(value: &mut Value, old: &str, new: &str) -> bool {
-match value {
-Value::String(text) => {
-let rest = text.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'));
-rest.map(|rest| format!("{new}{rest}")).map(|renamed| *text = renamed).is_some()
-}
-Value::Object(object) => object.values_mut().map(|value| usize::from(replace(value, old, new))).sum::<usize>() > 0,
-_ => false,
-}
+    match value {
+        Value::String(text) => {
+            let rest =
+                text.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+            rest.map(|rest| format!("{new}{rest}")).map(|renamed| *text = renamed).is_some()
+        }
+        Value::Object(object) => {
+            object.values_mut().map(|value| usize::from(replace(value, old, new))).sum::<usize>()
+                > 0
+        }
+        _ => false,
+    }
 }
 
 /// All that is attached to the things at those paths, however deeply.
@@ -64,16 +80,18 @@ pub fn children(snapshot: Snapshot, paths: impl IntoIterator<Item = String>) -> 
     }
     let reference = snapshot.registry.reference(PARENT);
     let (mut open, mut found): (Vec<String>, _) = (paths.into_iter().collect(), BTreeSet::new());
-while let Some(path) = open.pop() {
-let own = reference.and_then(|reference| children.remove(&(reference.name_of)(&path)?));
-open.extend(own.into_iter().flatten().filter(|child| found.insert(child.clone())));
-}
-found
+    while let Some(path) = open.pop() {
+        let own = reference.and_then(|reference| children.remove(&(reference.name_of)(&path)?));
+        open.extend(own.into_iter().flatten().filter(|child| found.insert(child.clone())));
+    }
+    found
 }
 
 /// The paths, and then those of their children that are not among them.
 pub fn with_children(snapshot: Snapshot, paths: Vec<String>) -> Vec<String> {
-let mut children = children(snapshot, paths.clone());
-paths.iter().for_each(|path| drop(children.remove(path)));
-paths.into_iter().chain(children).collect()
+    let mut children = children(snapshot, paths.clone());
+    for path in &paths {
+children.remove(path);
+}
+    paths.into_iter().chain(children).collect()
 }

@@ -3,8 +3,8 @@ use std::sync::Arc;
 use glam::Affine3A;
 use limelight_derive::Pass;
 use limelight_document::{Document, Edit, Id, Object, Record, Schema};
-use limelight_world::{Aabb, Camera};
 use limelight_world::map::{Maps, Tally};
+use limelight_world::{Aabb, Camera};
 
 use crate::export::Exporter;
 use crate::import::Importer;
@@ -157,9 +157,9 @@ pub struct PanelKind {
     /// Saved layouts know a panel by its title.
     pub title: &'static str,
     /// Those whose default layouts have it.
-pub workspaces: &'static [Workspace],
-pub place: Place,
-pub create: fn() -> Box<dyn Panel>,
+    pub workspaces: &'static [Workspace],
+    pub place: Place,
+    pub create: fn() -> Box<dyn Panel>,
 }
 
 /// Where a panel is, from the viewport, in a default layout.
@@ -202,7 +202,11 @@ impl Command {
         Self { menu: "Add", label, keys: None, run }
     }
 
-    pub const fn editing(label: &'static str, keys: Option<(egui::Modifiers, egui::Key)>, run: fn(&mut Cx)) -> Self {
+    pub const fn editing(
+        label: &'static str,
+        keys: Option<(egui::Modifiers, egui::Key)>,
+        run: fn(&mut Cx),
+    ) -> Self {
         Self { menu: "Edit", label, keys, run }
     }
 }

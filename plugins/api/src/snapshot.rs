@@ -13,8 +13,8 @@ pub struct Snapshot<'a> {
     pub registry: &'a Registry,
     pub document: &'a Document,
     pub world: &'a World,
-/// Where models are in their own animations.
-pub time_s: f64,
+    /// Where models are in their own animations.
+    pub time_s: f64,
 }
 
 /// The fields of a JSON object.
@@ -57,11 +57,11 @@ impl<'a> Snapshot<'a> {
         let record =
             self.document.entry(section, id).map(|entry| entry.to_object()).unwrap_or_default();
         for (name, value) in record.into_iter().filter(|(name, _)| visible(name)) {
-match (item.values.get_mut(&name), value) {
-(Some(Value::Object(under)), Value::Object(over)) => under.extend(over),
-(_, value) => drop(item.values.insert(name, value)),
-}
-}
+            match (item.values.get_mut(&name), value) {
+                (Some(Value::Object(under)), Value::Object(over)) => under.extend(over),
+                (_, value) => drop(item.values.insert(name, value)),
+            }
+        }
         Some(item)
     }
 
@@ -93,19 +93,22 @@ match (item.values.get_mut(&name), value) {
     /// Where a thing is, for framing it.
     pub fn bounds(self, path: &str) -> Option<Aabb> {
         let around = || {
-let position = self.vector(&format!("{path}/position"))?;
-Some(Aabb::around(self.world_from_parent(path).transform_point3(position), 2.0))
-};
-let known = self.registry.boxes.iter().find_map(|find| find(self, path));
-known.or_else(|| self.item(path).map(|item| item.bounds)).or_else(around).filter(|bounds| !bounds.is_empty())
-}
+            let position = self.vector(&format!("{path}/position"))?;
+            Some(Aabb::around(self.world_from_parent(path).transform_point3(position), 2.0))
+        };
+        let known = self.registry.boxes.iter().find_map(|find| find(self, path));
+        known
+            .or_else(|| self.item(path).map(|item| item.bounds))
+            .or_else(around)
+            .filter(|bounds| !bounds.is_empty())
+    }
 
-/// The frame that a thing's position is in.
-pub fn world_from_parent(self, path: &str) -> Affine3A {
-self.registry.parent_frames.iter().find_map(|find| find(self, path)).unwrap_or_default()
-}
+    /// The frame that a thing's position is in.
+    pub fn world_from_parent(self, path: &str) -> Affine3A {
+        self.registry.parent_frames.iter().find_map(|find| find(self, path)).unwrap_or_default()
+    }
 
-pub fn vector(self, path: &str) -> Option<Vec3> {
+    pub fn vector(self, path: &str) -> Option<Vec3> {
         serde_json::from_value(self.get(path).ok()?).ok()
     }
 
@@ -132,7 +135,8 @@ pub fn vector(self, path: &str) -> Option<Vec3> {
                 "this is worked out from the sources and the models; edit those",
             ));
         }
-        let Address { section, id: Some(id), field, component, .. } = document.schema().locate(path)?
+        let Address { section, id: Some(id), field, component, .. } =
+            document.schema().locate(path)?
         else {
             return document.apply([edit]);
         };
@@ -159,8 +163,8 @@ pub fn vector(self, path: &str) -> Option<Vec3> {
         }
         let edited = document.apply(steps.iter().chain([edit]))?;
         let mut record = object(edited.get(&record_path)?);
-let is_known = (generated.anchor)(self, &id, &mut record);
-let is_blank = section
+        let is_known = (generated.anchor)(self, &id, &mut record);
+        let is_blank = section
             .fields
             .iter()
             .all(|f| f.hidden || *record.get(&f.name).unwrap_or(&Value::Null) == f.default)
@@ -192,22 +196,26 @@ let is_blank = section
     /// One of the project's cameras.
     pub fn camera(self, id: &str) -> Option<Camera> {
         self.registry.cameras.iter().find_map(|find| find(self, id))
-}
+    }
 
-/// The main camera, or else a view of everything.
+    /// The main camera, or else a view of everything.
     pub fn opening_camera(self, aspect: f32) -> Camera {
         let overview = || {
-                        let all = self.world.bounds();
+            let all = self.world.bounds();
             if all.is_empty() {
                 return Camera::looking(Vec3::new(0.0, 5.0, 16.0), Vec3::Y);
             }
             // The corners of a city's or a course's bounds are mostly empty.
-let is_land = all.size().y < all.size().length() / 50.0;
-let (share, eye) = if is_land { (0.8, Vec3::new(4.0, 17.0, 17.0)) } else { (1.0, Vec3::new(9.0, 8.0, 17.0)) };
-let core = Aabb::of([all.min, all.max].map(|corner| all.center().lerp(corner, share)));
-Camera::looking(eye, Vec3::ZERO).framing(core, aspect)
-};
-self.main_camera().and_then(|id| self.camera(&id)).unwrap_or_else(overview)
+            let is_land = all.size().y < all.size().length() / 50.0;
+            let (share, eye) = if is_land {
+                (0.8, Vec3::new(4.0, 17.0, 17.0))
+            } else {
+                (1.0, Vec3::new(9.0, 8.0, 17.0))
+            };
+            let core = Aabb::of([all.min, all.max].map(|corner| all.center().lerp(corner, share)));
+            Camera::looking(eye, Vec3::ZERO).framing(core, aspect)
+        };
+        self.main_camera().and_then(|id| self.camera(&id)).unwrap_or_else(overview)
     }
 
     /// The camera called `main`, or else the first.

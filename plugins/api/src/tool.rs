@@ -78,14 +78,19 @@ impl Marker {
 pub struct View {
     pub camera: Camera,
     pub rect: Rect,
-/// Whether a box is being dragged out, which is when markers with no radius may be needed.
-pub is_boxing: bool,
+    /// Whether a box is being dragged out, which is when markers with no radius may be needed.
+    pub is_boxing: bool,
     clip_from_relative: Mat4,
 }
 
 impl View {
     pub fn new(camera: Camera, rect: Rect) -> Self {
-        Self { camera, rect, is_boxing: false, clip_from_relative: camera.clip_from_relative(rect.aspect_ratio()) }
+        Self {
+            camera,
+            rect,
+            is_boxing: false,
+            clip_from_relative: camera.clip_from_relative(rect.aspect_ratio()),
+        }
     }
 
     fn clip(&self, point: Vec3) -> Vec4 {

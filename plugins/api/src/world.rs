@@ -12,8 +12,8 @@ use crate::{Problem, Registry, Severity, Workspace};
 #[derive(Default)]
 pub struct World {
     pub grid: Grid,
-/// Whether it has all that a picture needs.
-pub draws: bool,
+    /// Whether it has all that a picture needs.
+    pub draws: bool,
     pub channels: Channels,
     pub problems: Vec<Problem>,
     pub report: Report,
@@ -50,26 +50,23 @@ impl World {
         focus: DVec2,
         slice: Option<Duration>,
     ) -> Self {
-        Self::run(
-            registry, true,
-            document,
-            engine,
-            focus,
-            slice,
-        )
+        Self::run(registry, true, document, engine, focus, slice)
     }
 
-    fn run(registry: &Registry, draws: bool,
+    fn run(
+        registry: &Registry,
+        draws: bool,
         document: &Document,
         engine: &mut Engine,
         focus: DVec2,
         slice: Option<Duration>,
     ) -> Self {
         let grid = Grid { tile_size_m: document.settings::<Project>().tile_size.into() };
-        let mut world = Self { grid, draws, problems: document_problems(document), ..Self::default() };
+        let mut world =
+            Self { grid, draws, problems: document_problems(document), ..Self::default() };
         let mut pass = engine.pass(grid, focus, slice);
         let steps = registry.steps.iter().chain(registry.drawing_steps.iter().filter(|_| draws));
-steps.for_each(|step| step(document, &mut pass, &mut world));
+        steps.for_each(|step| step(document, &mut pass, &mut world));
         world.report = pass.finish();
         let failed = |failure| {
             Problem::new(

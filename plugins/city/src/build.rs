@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use limelight_derive::{Grid, Keyed, Tile};
 use limelight_geometry::{Bounds, Index, Polygon, boolean};
 use limelight_world::Id;
-use limelight_world::city::{Area, City, Cover, District, Level, MappedLamp, ModelBuildings, RoadClass};
+use limelight_world::city::{
+    Area, City, Cover, District, Level, MappedLamp, ModelBuildings, RoadClass,
+};
 use limelight_world::map::{Feature, Geometry, Maps, Tally};
 
 use crate::buildings::{self, Footprint};
@@ -40,7 +42,9 @@ pub type Input = (Maps, Grid, Vec<ModelBuildings>, Vec<(Id, RoadOverride)>);
 pub fn city((maps, grid, models, overrides): &Input) -> City {
     let Sorted { mut ways, outlines, parts, areas, lamps, .. } = sort(maps);
     let mut buildings = buildings::volumes(outlines, parts);
-buildings.extend(models.iter().flat_map(|models| models.0.values()).flat_map(|tile| tile.iter().cloned()));
+    buildings.extend(
+        models.iter().flat_map(|models| models.0.values()).flat_map(|tile| tile.iter().cloned()),
+    );
     buildings.sort_by(|a, b| a.id.cmp(&b.id));
     let solid = buildings
         .iter()

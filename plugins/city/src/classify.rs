@@ -60,14 +60,14 @@ pub fn half_width_m(tags: &Tags, class: RoadClass) -> (f64, bool) {
         .filter(|&lanes| lanes >= 1.0 && class.has_carriageway())
         .map(|lanes| lanes * LANE_M + VERGES_M);
     let is_link = tags.get("highway").is_some_and(|kind| kind.ends_with("_link"));
-let two_way = if is_link { 7.0 } else { usual_width_m(class) };
-let usual = if is_one_way(tags) && two_way > 5.0 { two_way * 0.85 } else { two_way };
-((stated.or(from_lanes).unwrap_or(usual) / 2.0).min(MAX_HALF_WIDTH_M), stated.is_some())
+    let two_way = if is_link { 7.0 } else { usual_width_m(class) };
+    let usual = if is_one_way(tags) && two_way > 5.0 { two_way * 0.85 } else { two_way };
+    ((stated.or(from_lanes).unwrap_or(usual) / 2.0).min(MAX_HALF_WIDTH_M), stated.is_some())
 }
 
 /// Of a two-way carriageway.
 pub fn usual_width_m(class: RoadClass) -> f64 {
-match class {
+    match class {
         RoadClass::Motorway | RoadClass::Trunk | RoadClass::Primary => 13.0,
         RoadClass::Secondary => 11.0,
         RoadClass::Tertiary => 9.0,
@@ -75,7 +75,7 @@ match class {
         RoadClass::LivingStreet | RoadClass::Pedestrian => 5.0,
         RoadClass::Service => 4.0,
         RoadClass::Path => 2.2,
-}
+    }
 }
 
 pub fn sidewalk_m(class: RoadClass) -> f64 {

@@ -15,21 +15,27 @@ pub fn collections() -> [Collection; 4] {
     let tiles =
         Generated::read_only(|world| Box::new(city(world).flat_map(|city| &city.tile_names)), tile);
     let roads = Generated {
-ids: |world| {
-let removed = world.channels.all::<RemovedRoads>().flat_map(|removed| &removed.0);
-Box::new(city(world).flat_map(|city| &city.whole.roads).map(|road| &road.id).chain(removed))
-},
-item: road,
-anchor: |snapshot, id, record| {
-let road = snapshot.channel::<Keyed<City>>().and_then(|city| city.whole.road(id));
-// With a line of its own it must outlive its map, so it keeps its class too.
-if record.contains_key("points") {
-record.entry("class").or_insert(json!(road.map_or(RoadClass::Residential, |road| road.class)));
-}
-record.contains_key("points") || road.is_some() || snapshot.document.entry("roads", id).is_some()
-},
-};
-let junctions = Generated::read_only(
+        ids: |world| {
+            let removed = world.channels.all::<RemovedRoads>().flat_map(|removed| &removed.0);
+            Box::new(
+                city(world).flat_map(|city| &city.whole.roads).map(|road| &road.id).chain(removed),
+            )
+        },
+        item: road,
+        anchor: |snapshot, id, record| {
+            let road = snapshot.channel::<Keyed<City>>().and_then(|city| city.whole.road(id));
+            // With a line of its own it must outlive its map, so it keeps its class too.
+            if record.contains_key("points") {
+                record
+                    .entry("class")
+                    .or_insert(json!(road.map_or(RoadClass::Residential, |road| road.class)));
+            }
+            record.contains_key("points")
+                || road.is_some()
+                || snapshot.document.entry("roads", id).is_some()
+        },
+    };
+    let junctions = Generated::read_only(
         |world| {
             Box::new(
                 city(world).flat_map(|city| &city.whole.junctions).map(|junction| &junction.id),
@@ -84,7 +90,7 @@ fn road(snapshot: Snapshot, id: &str) -> Option<Item> {
     let values = json!({
         "name": road.name, "class": road.class, "level": road.level,
         "width": rounded(widest_m, 2), "length": rounded(road.line.length(), 2), "points": points,
-"sidewalk": road.sidewalk_m, "removed": false,
+    "sidewalk": road.sidewalk_m, "removed": false,
     });
     let class = label_of(values["class"].as_str().unwrap_or_default());
     Some(Item {

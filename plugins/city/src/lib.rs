@@ -20,9 +20,9 @@ mod tool;
 use limelight_api::{Command, Registry, Sample};
 
 pub fn register(registry: &mut Registry) {
-registry.section::<roads::RoadOverride>();
-registry.commands.push(Command::adding("Draw road", road_tool::start));
-registry.inspectors.push(("roads", road_tool::inspect));
+    registry.section::<roads::RoadOverride>();
+    registry.commands.push(Command::adding("Draw road", road_tool::start));
+    registry.inspectors.push(("roads", road_tool::inspect));
     registry.steps.push(stages::derive);
     registry.drawing_steps.push(stages::draw);
     registry.map_readers.push(build::tally);

@@ -46,7 +46,9 @@ impl Record for RoadOverride {
         if (1..=MOST_POINTS).contains(&points.len()) && is_near && is_short {
             return Ok(());
         }
-        Err(format!("points: a road has 1 to {MOST_POINTS} points, within 1000 km of the origin, and is at most 50 km long"))
+        Err(format!(
+            "points: a road has 1 to {MOST_POINTS} points, within 1000 km of the origin, and is at most 50 km long"
+        ))
     }
 }
 
@@ -55,11 +57,14 @@ impl RoadOverride {
     pub fn line(&self) -> Option<Polyline> {
         Polyline::new(self.points.as_ref()?.iter().map(|&point| DVec2::from(point)).collect())
     }
-
-    }
+}
 
 /// The mapped streets, which are in id order and each have a layer, with the artist's changes.
-pub fn corrected(mut streets: Vec<(Road, i32)>, overrides: &[(Id, RoadOverride)], walls: &Index<&Polygon>) -> Vec<(Road, i32)> {
+pub fn corrected(
+    mut streets: Vec<(Road, i32)>,
+    overrides: &[(Id, RoadOverride)],
+    walls: &Index<&Polygon>,
+) -> Vec<(Road, i32)> {
     for (id, own) in overrides {
         let place = streets.binary_search_by(|(road, _)| road.id.cmp(id));
         let mapped = place.ok().map(|index| streets.remove(index));
@@ -70,13 +75,26 @@ pub fn corrected(mut streets: Vec<(Road, i32)>, overrides: &[(Id, RoadOverride)]
     streets
 }
 
-fn road(id: &Id, own: &RoadOverride, mapped: Option<(Road, i32)>, walls: &Index<&Polygon>) -> Option<(Road, i32)> {
+fn road(
+    id: &Id,
+    own: &RoadOverride,
+    mapped: Option<(Road, i32)>,
+    walls: &Index<&Polygon>,
+) -> Option<(Road, i32)> {
     let (mut road, layer) = match mapped {
-        Some(mapped) if own.points.is_none() && own.class.is_none_or(|class| class == mapped.0.class) => mapped,
+        Some(mapped)
+            if own.points.is_none() && own.class.is_none_or(|class| class == mapped.0.class) =>
+        {
+            mapped
+        }
         mapped => {
             let (old, layer) = mapped.map_or((None, 0), |(road, layer)| (Some(road), layer));
-            let class = own.class.or(old.as_ref().map(|old| old.class)).unwrap_or(RoadClass::Residential);
-            let mapped_m = old.as_ref().filter(|old| old.class == class).and_then(|old| old.half_widths_m.first().copied());
+            let class =
+                own.class.or(old.as_ref().map(|old| old.class)).unwrap_or(RoadClass::Residential);
+            let mapped_m = old
+                .as_ref()
+                .filter(|old| old.class == class)
+                .and_then(|old| old.half_widths_m.first().copied());
             let mut way = Way {
                 id: id.clone(),
                 name: old.as_ref().map(|old| old.name.clone()).unwrap_or_default(),

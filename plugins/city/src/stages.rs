@@ -39,18 +39,38 @@ const BUILDINGS: TileStage<Keyed<City>, (Bounds, Keyed<District>), Vec<Batch>> =
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let maps = world.channels.get::<Maps>().cloned().unwrap_or_default();
     let models = world.channels.all().cloned().collect();
-let city = pass.run(&CITY, &(maps, pass.grid, models, document.table()));
-for (id, own) in document.records::<RoadOverride>().filter(|(id, own)| !own.removed && city.whole.road(id).is_none()) {
-let (path, problem) = (format!("roads/{id}"), match own.points {
-Some(_) => Problem::new(Severity::Note, format!("The road {id} has only one point so far.")),
-None => Problem::new(Severity::Warning, format!("Orphan: the map has no road {id} any more. Your change does nothing for now.")),
-});
-world.problems.push(problem.fix("Discard", vec![Edit::unset(&path)]).about(path));
-}
+    let city = pass.run(&CITY, &(maps, pass.grid, models, document.table()));
+    for (id, own) in document
+        .records::<RoadOverride>()
+        .filter(|(id, own)| !own.removed && city.whole.road(id).is_none())
+    {
+        let (path, problem) = (
+            format!("roads/{id}"),
+            match own.points {
+                Some(_) => Problem::new(
+                    Severity::Note,
+                    format!("The road {id} has only one point so far."),
+                ),
+                None => Problem::new(
+                    Severity::Warning,
+                    format!(
+                        "Orphan: the map has no road {id} any more. Your change does nothing for now."
+                    ),
+                ),
+            },
+        );
+        world.problems.push(problem.fix("Discard", vec![Edit::unset(&path)]).about(path));
+    }
     if !city.tiles.is_empty() {
         world.channels.publish(Extent(Aabb::flat(city.bounds), Workspace::Lighting));
     }
-world.channels.publish(crate::items::RemovedRoads(document.records::<RoadOverride>().filter(|(_, own)| own.removed).map(|(id, _)| id.clone()).collect()));
+    world.channels.publish(crate::items::RemovedRoads(
+        document
+            .records::<RoadOverride>()
+            .filter(|(_, own)| own.removed)
+            .map(|(id, _)| id.clone())
+            .collect(),
+    ));
     world.channels.publish(city);
 }
 

@@ -19,7 +19,8 @@ pub fn register(registry: &mut Registry) {
     registry.commands.push(Command::adding("Add curve", editor::add_curve));
     registry.panels.push(PanelKind {
         title: "Curves",
-        workspaces: &[Workspace::Animation], place: Place::Below,
+        workspaces: &[Workspace::Animation],
+        place: Place::Below,
         create: || Box::new(editor::CurveEditor::default()),
     });
 }

@@ -47,14 +47,18 @@ const POSTS: TileStage<Source, Input, Vec<Batch>> = TileStage {
 };
 
 pub fn posts(_: &Document, pass: &mut Pass, world: &mut World) {
-let Some((lamps, styles)) = world.channels.get::<Corrected<Lamp>>().zip(world.channels.get::<Keyed<Styles>>()) else { return };
-let drawing = Drawing::Tiles(pass.run_tiles(&POSTS, &(lamps.tiles.clone(), styles.clone())));
-world.channels.publish(drawing);
+    let Some((lamps, styles)) =
+        world.channels.get::<Corrected<Lamp>>().zip(world.channels.get::<Keyed<Styles>>())
+    else {
+        return;
+    };
+    let drawing = Drawing::Tiles(pass.run_tiles(&POSTS, &(lamps.tiles.clone(), styles.clone())));
+    world.channels.publish(drawing);
 }
 
 fn batches(lamps: &[Lamp], styles: &Styles) -> Vec<Batch> {
-let (mut steel, mut lanterns, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
-let mut rod = |from: Vec3, to: Vec3, width_m: f32| {
+    let (mut steel, mut lanterns, mut shapes) = (Vec::new(), Vec::new(), Vec::new());
+    let mut rod = |from: Vec3, to: Vec3, width_m: f32| {
         let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));
         steel.push(Instance::at(Affine3A::from_scale_rotation_translation(
             vec3(width_m, from.distance(to), width_m),
@@ -62,12 +66,14 @@ let mut rod = |from: Vec3, to: Vec3, width_m: f32| {
             from,
         )));
     };
-for lamp in lamps {
-let style = styles.of(lamp);
-if let Some((_, asset)) = &style.prefab {
-shapes.extend(asset.contents(None).0.iter().map(|shape| shape.placed(world_from_prefab(lamp))));
-continue;
-}
+    for lamp in lamps {
+        let style = styles.of(lamp);
+        if let Some((_, asset)) = &style.prefab {
+            shapes.extend(
+                asset.contents(None).0.iter().map(|shape| shape.placed(world_from_prefab(lamp))),
+            );
+            continue;
+        }
         let (foot, light) = (lamp.position.as_vec3(), lamp.light_position().as_vec3());
         let shoulder = foot.with_y(light.y - 0.25 * lamp.arm_m() as f32);
         if lamp.mount == Mount::Pole {
@@ -80,8 +86,11 @@ continue;
         lantern.glow = kelvin_to_rgb(style.kelvin) * LANTERN_CD_PER_M2;
         lanterns.push(lantern);
     }
-    let posts = [Batch::new(STEEL.clone(), steel).detail(0.25), Batch::new(LANTERN.clone(), lanterns).detail(0.7)];
-posts.into_iter().chain(Shape::batches(shapes)).collect()
+    let posts = [
+        Batch::new(STEEL.clone(), steel).detail(0.25),
+        Batch::new(LANTERN.clone(), lanterns).detail(0.7),
+    ];
+    posts.into_iter().chain(Shape::batches(shapes)).collect()
 }
 
 pub fn lights(snapshot: Snapshot, scene: &mut Scene) {
@@ -90,12 +99,16 @@ pub fn lights(snapshot: Snapshot, scene: &mut Scene) {
         return;
     };
     let Some(styles) = snapshot.channel::<Keyed<Styles>>() else { return };
-for lamp in lamps.iter() {
-let own = styles.of(lamp).lights(lamp);
-if own.len() == 0 {
-let (lumens, kelvin) = lamp.light(snapshot.document);
-scene.lights.push(Light::street(lamp.light_position().as_vec3(), lumens as f32, kelvin_to_rgb(kelvin)));
-}
-scene.lights.extend(own);
-}
+    for lamp in lamps.iter() {
+        let own = styles.of(lamp).lights(lamp);
+        if own.len() == 0 {
+            let (lumens, kelvin) = lamp.light(snapshot.document);
+            scene.lights.push(Light::street(
+                lamp.light_position().as_vec3(),
+                lumens as f32,
+                kelvin_to_rgb(kelvin),
+            ));
+        }
+        scene.lights.extend(own);
+    }
 }

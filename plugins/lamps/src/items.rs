@@ -6,8 +6,8 @@ use limelight_derive::Keyed;
 use limelight_derive::overrides::Corrected;
 use limelight_document::Record;
 use limelight_geometry::{lift, millimetres, plan_direction, rounded};
-use limelight_world::{Aabb, Beam, Light};
 use limelight_world::city::City;
+use limelight_world::{Aabb, Beam, Light};
 use serde_json::{Value, json};
 
 use crate::model::{LampOverride, Was};
@@ -41,12 +41,10 @@ pub const EXPORTER: Exporter = Exporter {
     name: "lamps",
     summary: "A JSON file of lamps for each tile",
     draws: false,
-has_content: placed::has_tiles::<Lamp>,
-has_tile: placed::has_tile::<Lamp>,
+    has_content: placed::has_tiles::<Lamp>,
+    has_tile: placed::has_tile::<Lamp>,
     write: |snapshot, options| {
-        Ok(tile_files("lamps", placed::tiles(snapshot), options, |lamp| {
-            to_json(lamp, snapshot)
-        }))
+        Ok(tile_files("lamps", placed::tiles(snapshot), options, |lamp| to_json(lamp, snapshot)))
     },
 };
 
@@ -71,7 +69,8 @@ fn to_json(lamp: &Lamp, snapshot: Snapshot) -> Value {
     });
     if let Some(brightest) = lights.iter().max_by(|a, b| a.flux_lm().total_cmp(&b.flux_lm())) {
         json["light_position"] = json!(millimetres(brightest.position.as_dvec3()));
-        json["lumens"] = json!(rounded(lights.iter().map(|light| f64::from(light.flux_lm())).sum(), 1));
+        json["lumens"] =
+            json!(rounded(lights.iter().map(|light| f64::from(light.flux_lm())).sum(), 1));
         json["lights"] = lights.iter().map(light_to_json).collect();
     }
     json
@@ -91,9 +90,11 @@ fn light_to_json(light: &Light) -> Value {
         "kind": kind, "position": millimetres(light.position.as_dvec3()), "direction": tidy(light.direction),
         "color": tidy(light.candela / strength.max(f32::MIN_POSITIVE)),
     });
-    json[if light.beam == Beam::Directional { "lux" } else { "candela" }] = json!(rounded(strength.into(), 3));
+    json[if light.beam == Beam::Directional { "lux" } else { "candela" }] =
+        json!(rounded(strength.into(), 3));
     if let Some([inner_deg, outer_deg]) = cone {
-        (json["inner_deg"], json["outer_deg"]) = (json!(rounded(inner_deg.into(), 3)), json!(rounded(outer_deg.into(), 3)));
+        (json["inner_deg"], json["outer_deg"]) =
+            (json!(rounded(inner_deg.into(), 3)), json!(rounded(outer_deg.into(), 3)));
     }
     json
 }

@@ -38,7 +38,8 @@ pub fn register(registry: &mut Registry) {
     registry.commands.push(Command::adding("Add lamp rule", panel::add_rule));
     registry.panels.push(PanelKind {
         title: "Lamp rules",
-        workspaces: &[Workspace::Lighting], place: Place::Right,
+        workspaces: &[Workspace::Lighting],
+        place: Place::Right,
         create: || Box::new(panel::LampPanel::default()),
     });
 }

@@ -46,10 +46,10 @@ pub struct LampRule {
     /// Colour temperature. Low is warm; high is cold.
     #[schemars(title = "Colour", range(min = 1500, max = 12000), extend("unit" = "K", "soft_max" = 7000, "live" = true))]
     pub kelvin: f64,
-/// A prefab or a model to place in place of the plain post, with its +Z toward the road. If it has
-/// lights of its own, they are the lamp's light.
-#[schemars(extend("refers" = "object"))]
-pub prefab: String,
+    /// A prefab or a model to place in place of the plain post, with its +Z toward the road. If it has
+    /// lights of its own, they are the lamp's light.
+    #[schemars(extend("refers" = "object"))]
+    pub prefab: String,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -76,8 +76,8 @@ impl Default for LampRule {
             clearance: 8.0,
             height: 8.0,
             lumens: 7000.0,
-kelvin: 3000.0,
-prefab: String::new(),
+            kelvin: 3000.0,
+            prefab: String::new(),
         }
     }
 }
@@ -151,15 +151,21 @@ pub struct LampSettings {
     /// Colour temperature. Low is warm; high is cold.
     #[schemars(title = "Colour", range(min = 1500, max = 12000), extend("unit" = "K", "soft_max" = 7000, "live" = true))]
     pub kelvin: f64,
-/// A prefab or a model to place in place of the plain post, with its +Z toward the road. If it has
-/// lights of its own, they are the lamp's light.
-#[schemars(extend("refers" = "object"))]
-pub prefab: String,
+    /// A prefab or a model to place in place of the plain post, with its +Z toward the road. If it has
+    /// lights of its own, they are the lamp's light.
+    #[schemars(extend("refers" = "object"))]
+    pub prefab: String,
 }
 
 impl Default for LampSettings {
     fn default() -> Self {
-        Self { keep_mapped: true, height: 7.0, lumens: 5000.0, kelvin: 3000.0, prefab: String::new() }
+        Self {
+            keep_mapped: true,
+            height: 7.0,
+            lumens: 5000.0,
+            kelvin: 3000.0,
+            prefab: String::new(),
+        }
     }
 }
 
@@ -218,5 +224,8 @@ impl LampOverride {
 
 impl Record for LampOverride {
     const SECTION: &'static str = "lamps";
-    const LAYOUT: Layout = Layout::Parts(Parts { folder: Self::SECTION, part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()) });
+    const LAYOUT: Layout = Layout::Parts(Parts {
+        folder: Self::SECTION,
+        part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()),
+    });
 }

@@ -28,12 +28,21 @@ pub struct Styles(Vec<Style>);
 impl Styles {
     pub fn new(document: &Document, world: &mut World) -> Self {
         let mut style = |rule: Option<&Id>, kelvin: f64, prefab: &str| {
-            let user = rule.map_or(LampSettings::SECTION.into(), |id| format!("{}/{id}", LampRule::SECTION));
+            let user = rule
+                .map_or(LampSettings::SECTION.into(), |id| format!("{}/{id}", LampRule::SECTION));
             let asset = assets::require(world, &user, prefab);
             let lights = asset.as_ref().map(|asset| asset.contents(None).1).unwrap_or_default();
-            Style { rule: rule.cloned(), kelvin, prefab: asset.map(|asset| (prefab.to_owned(), asset)), lights }
+            Style {
+                rule: rule.cloned(),
+                kelvin,
+                prefab: asset.map(|asset| (prefab.to_owned(), asset)),
+                lights,
+            }
         };
-        let mut styles: Vec<_> = document.records::<LampRule>().map(|(id, rule)| style(Some(id), rule.kelvin, &rule.prefab)).collect();
+        let mut styles: Vec<_> = document
+            .records::<LampRule>()
+            .map(|(id, rule)| style(Some(id), rule.kelvin, &rule.prefab))
+            .collect();
         let settings = document.settings::<LampSettings>();
         styles.push(style(None, settings.kelvin, &settings.prefab));
         Self(styles)
@@ -52,5 +61,8 @@ impl Style {
 }
 
 pub fn world_from_prefab(lamp: &Lamp) -> Affine3A {
-    Affine3A::from_rotation_translation(Quat::from_rotation_y((lamp.facing_deg + 90.0).to_radians() as f32), lamp.position.as_vec3())
+    Affine3A::from_rotation_translation(
+        Quat::from_rotation_y((lamp.facing_deg + 90.0).to_radians() as f32),
+        lamp.position.as_vec3(),
+    )
 }

@@ -18,14 +18,23 @@ const MARKED_FROM: f32 = 0.9;
 pub const PLACING: Placing = Placing {
     label: "Add lamp",
     on_surfaces: false,
-click: |cx, point| {
-let city = cx.snapshot.channel::<Keyed<City>>().cloned().unwrap_or_default();
-let site = city.site(city.grid.tile_at(point.xz()), 30.0);
-let obstacles = Obstacles::new(&site);
-placed::add(cx, PLACING.label, LampOverride::SECTION, point.with_y(obstacles.ground_m(point.xz())));
-let facing = cx.session.selection.active().zip(obstacles.toward_road(point.xz()));
-cx.edit(PLACING.label, facing.map(|(path, facing)| Edit::set(format!("{path}/facing_deg"), facing_deg(facing))));
-},
+    click: |cx, point| {
+        let city = cx.snapshot.channel::<Keyed<City>>().cloned().unwrap_or_default();
+        let site = city.site(city.grid.tile_at(point.xz()), 30.0);
+        let obstacles = Obstacles::new(&site);
+        placed::add(
+            cx,
+            PLACING.label,
+            LampOverride::SECTION,
+            point.with_y(obstacles.ground_m(point.xz())),
+        );
+        let facing = cx.session.selection.active().zip(obstacles.toward_road(point.xz()));
+        cx.edit(
+            PLACING.label,
+            facing
+                .map(|(path, facing)| Edit::set(format!("{path}/facing_deg"), facing_deg(facing))),
+        );
+    },
 };
 
 pub fn tool() -> Tool {

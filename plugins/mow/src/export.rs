@@ -17,8 +17,8 @@ const MARGIN: f64 = 0.02;
 pub const EXPORTER: Exporter = Exporter {
     name: "mow",
     summary: "The mow direction image, its coverage, and a JSON file of pieces",
-draws: false,
-has_tile: |_, _| false,
+    draws: false,
+    has_tile: |_, _| false,
     has_content: |snapshot| !pieces(snapshot).is_empty(),
     write,
 };

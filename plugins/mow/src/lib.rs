@@ -24,7 +24,8 @@ pub fn register(registry: &mut Registry) {
     registry.tools.push(tool::tool());
     registry.panels.push(PanelKind {
         title: "Mow lines",
-        workspaces: &[Workspace::Course], place: Place::Right,
+        workspaces: &[Workspace::Course],
+        place: Place::Right,
         create: || Box::new(panel::ui),
     });
 }

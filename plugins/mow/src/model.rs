@@ -27,7 +27,10 @@ pub struct Was {
 
 impl Record for MowOverride {
     const SECTION: &'static str = "mow";
-    const LAYOUT: Layout = Layout::Parts(Parts { folder: Self::SECTION, part_of: |document, id| Some(document.record::<Self>(id)?.hole.clone()) });
+    const LAYOUT: Layout = Layout::Parts(Parts {
+        folder: Self::SECTION,
+        part_of: |document, id| Some(document.record::<Self>(id)?.hole.clone()),
+    });
 }
 
 /// How stripes are shown and exported.

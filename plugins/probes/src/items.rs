@@ -21,8 +21,8 @@ pub const EXPORTER: Exporter = Exporter {
     name: "probes",
     summary: "A JSON file of probe volumes for each tile",
     draws: false,
-has_content: placed::has_tiles::<Probe>,
-has_tile: placed::has_tile::<Probe>,
+    has_content: placed::has_tiles::<Probe>,
+    has_tile: placed::has_tile::<Probe>,
     write: |snapshot, options| Ok(tile_files("probes", placed::tiles(snapshot), options, to_json)),
 };
 

@@ -27,7 +27,8 @@ pub fn register(registry: &mut Registry) {
         .push(Command::adding("Add probe", |cx| cx.session.placing = Some(tool::PLACING)));
     registry.panels.push(PanelKind {
         title: "Probe placement",
-        workspaces: &[Workspace::Lighting], place: Place::Right,
+        workspaces: &[Workspace::Lighting],
+        place: Place::Right,
         create: || Box::new(panel::ui),
     });
 }

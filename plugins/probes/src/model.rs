@@ -71,5 +71,8 @@ pub struct ProbeOverride {
 
 impl Record for ProbeOverride {
     const SECTION: &'static str = "probes";
-    const LAYOUT: Layout = Layout::Parts(Parts { folder: Self::SECTION, part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()) });
+    const LAYOUT: Layout = Layout::Parts(Parts {
+        folder: Self::SECTION,
+        part_of: |document, id| Some(document.record::<Self>(id)?.tile.clone()),
+    });
 }

@@ -15,7 +15,14 @@ const SMALLEST_VOLUME_M: f32 = 1.0;
 pub const PLACING: Placing = Placing {
     label: "Add probe",
     on_surfaces: false,
-click: |cx, point| placed::add(cx, "Add probe", ProbeOverride::SECTION, point.with_y(cx.document().settings::<ProbeRules>().height)),
+    click: |cx, point| {
+        placed::add(
+            cx,
+            "Add probe",
+            ProbeOverride::SECTION,
+            point.with_y(cx.document().settings::<ProbeRules>().height),
+        )
+    },
 };
 
 pub fn color(reason: Reason) -> Color32 {

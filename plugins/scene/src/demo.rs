@@ -26,12 +26,17 @@ pub fn edits() -> Vec<Edit> {
         fov_deg: 30.0,
         focus_distance: 4.5,
         f_stop: 0.6,
-..Camera::default()
+        ..Camera::default()
     };
     let mut edits = vec![
         Edit::put(
             "",
-            Environment { sky: Preset::Night, exposure: 0.8, bloom: 0.04, ..Environment::default() },
+            Environment {
+                sky: Preset::Night,
+                exposure: 0.8,
+                bloom: 0.04,
+                ..Environment::default()
+            },
         ),
         Edit::put("main", camera),
     ];

@@ -49,16 +49,22 @@ pub struct Binding {
 
 impl Binding {
     /// The bound field, and how many values it takes from the curve, if it says.
-    pub(crate) fn target<'a>(&self, schema: &'a Schema) -> Result<(&'a Field, Option<usize>), EditError> {
+    pub(crate) fn target<'a>(
+        &self,
+        schema: &'a Schema,
+    ) -> Result<(&'a Field, Option<usize>), EditError> {
         let address = schema.locate(&self.path)?;
-        let field = address.field.filter(|field| field.live && (field.kind != Kind::Named || address.name.is_some())).ok_or_else(|| {
-            EditError::new(
-                &self.path,
-                "only a live field, such as a position or a colour, can follow a curve",
-            )
-        })?;
+        let field = address
+            .field
+            .filter(|field| field.live && (field.kind != Kind::Named || address.name.is_some()))
+            .ok_or_else(|| {
+                EditError::new(
+                    &self.path,
+                    "only a live field, such as a position or a colour, can follow a curve",
+                )
+            })?;
         let channels = if address.component.is_some() { 1 } else { field.channels() };
-Ok((field, address.name.is_none().then_some(channels)))
+        Ok((field, address.name.is_none().then_some(channels)))
     }
 }
 
@@ -75,7 +81,7 @@ impl Record for CurveFile {
     const SECTION: &'static str = "curves";
     const LAYOUT: Layout = Layout::Files(FileCodec {
         nested: false,
-folder: "curves",
+        folder: "curves",
         suffix: ".curve",
         decode: |bytes| match Curve::parse(bytes) {
             Ok(curve) => Ok(Entry::new(Self(curve))),

@@ -106,7 +106,7 @@ impl Record for SourceFile {
     const SECTION: &'static str = "source_files";
     const LAYOUT: Layout = Layout::Files(FileCodec {
         nested: true,
-folder: "sources",
+        folder: "sources",
         suffix: "",
         decode: |bytes| Ok(Entry::new(Self::new(bytes.clone()))),
         encode: |entry, _| entry.get::<Self>().map(|file| file.bytes.clone()).unwrap_or_default(),

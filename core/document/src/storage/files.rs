@@ -45,11 +45,11 @@ impl Files {
                     .strip_suffix(".json")
                     .filter(|&stem| folder.is_empty() && stem == section.name),
                 Layout::Parts(parts) => stem(".json").filter(|_| folder == parts.folder),
-Layout::Each => stem(".json").filter(|_| folder == section.name),
+                Layout::Each => stem(".json").filter(|_| folder == section.name),
                 Layout::Files(codec) => stem(codec.suffix).filter(|_| folder == codec.folder),
             };
-let is_nested = matches!(section.layout, Layout::Files(codec) if codec.nested);
-Some((section, stem.filter(|stem| is_nested || !stem.contains('/'))?))
+            let is_nested = matches!(section.layout, Layout::Files(codec) if codec.nested);
+            Some((section, stem.filter(|stem| is_nested || !stem.contains('/'))?))
         })
     }
 
@@ -58,7 +58,7 @@ Some((section, stem.filter(|stem| is_nested || !stem.contains('/'))?))
         self.schema.sections().filter_map(|section| match section.layout {
             Layout::Single | Layout::Table => None,
             Layout::Parts(parts) => Some((parts.folder, false)),
-Layout::Each => Some((section.name, false)),
+            Layout::Each => Some((section.name, false)),
             Layout::Files(codec) => Some((codec.folder, codec.nested)),
         })
     }
@@ -166,8 +166,8 @@ Layout::Each => Some((section.name, false)),
     fn sort_into_files(
         &self,
         section: &SectionType,
-saved: &Document,
-document: &Document,
+        saved: &Document,
+        document: &Document,
     ) -> BTreeMap<String, Records> {
         let files = self.good.iter().filter(|(_, file)| file.section == section.name);
         let homes: BTreeMap<&Id, &String> = files
@@ -178,17 +178,26 @@ document: &Document,
             let path = match (section.layout, homes.get(id)) {
                 (Layout::Single | Layout::Table, _) => format!("{}.json", section.name),
                 (Layout::Files(_) | Layout::Each, Some(&home)) => home.clone(),
-(Layout::Files(codec), None) => format!("{}/{}{}", codec.folder, id.replace(':', "/"), codec.suffix),
-(Layout::Each, None) => format!("{}/{id}.json", section.name),
-(Layout::Parts(parts), home) => {
-let part = (parts.part_of)(document, id).filter(|part| !part.is_empty());
-match home.filter(|_| (parts.part_of)(saved, id).unwrap_or_default() == part.as_deref().unwrap_or_default()) {
-Some(&home) => home.clone(),
-None => format!("{}/{}.json", parts.folder, safe_name(part.as_deref().unwrap_or("other"))),
-}
-}
-};
-sorted.entry(path).or_default().insert(id.clone(), entry.clone());
+                (Layout::Files(codec), None) => {
+                    format!("{}/{}{}", codec.folder, id.replace(':', "/"), codec.suffix)
+                }
+                (Layout::Each, None) => format!("{}/{id}.json", section.name),
+                (Layout::Parts(parts), home) => {
+                    let part = (parts.part_of)(document, id).filter(|part| !part.is_empty());
+                    match home.filter(|_| {
+                        (parts.part_of)(saved, id).unwrap_or_default()
+                            == part.as_deref().unwrap_or_default()
+                    }) {
+                        Some(&home) => home.clone(),
+                        None => format!(
+                            "{}/{}.json",
+                            parts.folder,
+                            safe_name(part.as_deref().unwrap_or("other"))
+                        ),
+                    }
+                }
+            };
+            sorted.entry(path).or_default().insert(id.clone(), entry.clone());
         }
         sorted
     }

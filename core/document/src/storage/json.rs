@@ -60,8 +60,11 @@ pub fn decode(section: &SectionType, stem: &str, bytes: &[u8]) -> Result<Content
             Err(_) if newer.is_some() => {}
             Err(cause) => {
                 let mut names = cause.split(':').map(str::trim);
-let [field, inner] = [(); 2].map(|()| names.next().unwrap_or_default());
-                return Err(fault(&[if holds_one(section) { "" } else { &id }, field, inner], format!("{}: {cause}", section.path(&id))));
+                let [field, inner] = [(); 2].map(|()| names.next().unwrap_or_default());
+                return Err(fault(
+                    &[if holds_one(section) { "" } else { &id }, field, inner],
+                    format!("{}: {cause}", section.path(&id)),
+                ));
             }
         }
     }
@@ -69,25 +72,29 @@ let [field, inner] = [(); 2].map(|()| names.next().unwrap_or_default());
 }
 
 fn holds_one(section: &SectionType) -> bool {
-matches!(section.layout, Layout::Single | Layout::Each)
+    matches!(section.layout, Layout::Single | Layout::Each)
 }
 
 pub fn encode(section: &SectionType, records: &Records, unknown: &Object) -> Vec<u8> {
     let line =
         |indent: &str, name: &str, value: &Value| format!("{indent}{}: {value}", Value::from(name));
-// Git sees edits to neighbouring lines as a conflict, so a line stands between records.
-let table = |name: &str, records: Vec<String>| format!("  {}: {{\n{}\n  }}", Value::from(name), records.join(",\n\n"));
-let mut lines = vec![line("  ", "format", &section.version().into())];
+    // Git sees edits to neighbouring lines as a conflict, so a line stands between records.
+    let table = |name: &str, records: Vec<String>| {
+        format!("  {}: {{\n{}\n  }}", Value::from(name), records.join(",\n\n"))
+    };
+    let mut lines = vec![line("  ", "format", &section.version().into())];
     if holds_one(section) {
         let fields = records.values().flat_map(|entry| entry.to_object());
         lines.extend(fields.map(|(name, value)| match value.as_object() {
-Some(inner) if inner.values().any(Value::is_object) => table(&name, inner.iter().map(|(id, record)| line("    ", id, record)).collect()),
-_ => line("  ", &name, &value),
-}));
+            Some(inner) if inner.values().any(Value::is_object) => {
+                table(&name, inner.iter().map(|(id, record)| line("    ", id, record)).collect())
+            }
+            _ => line("  ", &name, &value),
+        }));
     } else {
         lines.extend(unknown.iter().map(|(name, value)| line("  ", name, value)));
         let records = records.iter().map(|(id, entry)| line("    ", id, &entry.to_object().into()));
-lines.push(table("records", records.collect()));
+        lines.push(table("records", records.collect()));
     }
     format!("{{\n{}\n}}\n", lines.join(",\n")).into_bytes()
 }

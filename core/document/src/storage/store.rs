@@ -165,14 +165,17 @@ impl Store {
         let mut changes: Changes = self.files.paths().map(|path| (path.clone(), None)).collect();
         let settled = std::mem::take(&mut self.settled);
         let folders = [("", false)].into_iter().chain(self.files.folders());
-let mut folders: Vec<_> = folders.map(|(name, nested)| (name.to_owned(), nested)).collect();
-while let Some((folder, nested)) = folders.pop() {
-for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten() {
-let path = join(&folder, &entry.file_name().to_string_lossy());
-// Links to folders are not followed, since they can make a loop.
-if nested && entry.file_type().is_ok_and(|kind| kind.is_dir()) && !path.contains("/.") {
-folders.push((path.clone(), true));
-}
+        let mut folders: Vec<_> = folders.map(|(name, nested)| (name.to_owned(), nested)).collect();
+        while let Some((folder, nested)) = folders.pop() {
+            for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten() {
+                let path = join(&folder, &entry.file_name().to_string_lossy());
+                // Links to folders are not followed, since they can make a loop.
+                if nested
+                    && entry.file_type().is_ok_and(|kind| kind.is_dir())
+                    && !path.contains("/.")
+                {
+                    folders.push((path.clone(), true));
+                }
                 let Ok(metadata) = entry.path().metadata() else { continue };
                 if self.files.owner(&path).is_none() || metadata.is_dir() {
                     continue;

@@ -45,7 +45,9 @@ const READ_MAP: Stage<(SourceFile, String, Units, Option<Geo>), Parsed> = Stage 
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let geo = document.settings::<Project>().geo;
     let mut maps = Maps::default();
-    for (id, source) in document.records::<Source>().filter(|(_, source)| source.kind == SourceKind::Map) {
+    for (id, source) in
+        document.records::<Source>().filter(|(_, source)| source.kind == SourceKind::Map)
+    {
         let parsed = document.record::<SourceFile>(id).map(|file| {
             pass.run(&READ_MAP, &(file.clone(), source.crs.clone(), source.units, geo.clone()))
         });

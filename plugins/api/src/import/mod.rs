@@ -21,9 +21,9 @@ pub use originals::{original_of, original_problems, relative_to, resolved};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
-pub kind: Option<Kind>,
-/// Where to keep what was parsed, so that it need not be parsed again.
-pub cache: Option<limelight_derive::DiskCache>,
+    pub kind: Option<Kind>,
+    /// Where to keep what was parsed, so that it need not be parsed again.
+    pub cache: Option<limelight_derive::DiskCache>,
     pub crs: Option<String>,
     pub units: Option<Units>,
     /// The source to replace, if it is not the one of the file's name.
@@ -43,7 +43,7 @@ pub enum Kind {
 }
 
 pub struct Request<'a> {
-pub registry: &'a Registry,
+    pub registry: &'a Registry,
     pub document: &'a Document,
     /// The project's folder, if it has one yet.
     pub root: Option<&'a Path>,
@@ -62,8 +62,8 @@ pub struct Importer {
 
 #[derive(Default)]
 pub struct Imported {
-/// Of the record that holds the file.
-pub path: String,
+    /// Of the record that holds the file.
+    pub path: String,
     pub edits: Vec<Edit>,
     /// What was read, assumed and skipped, a line each. The first names the file.
     pub report: Vec<String>,
@@ -83,16 +83,20 @@ pub fn import_all(
     files: &[PathBuf],
     options: &Options,
 ) -> Result<Imported, FileError> {
-let (mut all, mut document) = (Imported::default(), document.clone());
-let mut taken = std::collections::BTreeMap::new();
-    let files: Vec<_> = files.iter().map(|path| expand(registry, path, options)).collect::<Result<_, _>>()?;
-for (file, options) in files.iter().flatten() {
-let Imported { path, edits, report } = import(registry, &document, root, file, options)?;
-if let Some(twin) = taken.insert(path.to_lowercase(), file.clone()).filter(|twin| twin != file) {
-let cause = format!("it would replace {}, which has the same name; rename one", twin.display());
-return Err(Fault::new(cause).in_file(file));
-}
-document = document.apply(&edits).map_err(|error| Fault::new(error).in_file(file))?;
+    let (mut all, mut document) = (Imported::default(), document.clone());
+    let mut taken = std::collections::BTreeMap::new();
+    let files: Vec<_> =
+        files.iter().map(|path| expand(registry, path, options)).collect::<Result<_, _>>()?;
+    for (file, options) in files.iter().flatten() {
+        let Imported { path, edits, report } = import(registry, &document, root, file, options)?;
+        if let Some(twin) =
+            taken.insert(path.to_lowercase(), file.clone()).filter(|twin| twin != file)
+        {
+            let cause =
+                format!("it would replace {}, which has the same name; rename one", twin.display());
+            return Err(Fault::new(cause).in_file(file));
+        }
+        document = document.apply(&edits).map_err(|error| Fault::new(error).in_file(file))?;
         all.edits.extend(edits);
         all.report.extend(
             report
@@ -105,13 +109,23 @@ document = document.apply(&edits).map_err(|error| Fault::new(error).in_file(file
 }
 
 /// A folder stands for the files in it, which are not placed unless that is asked for.
-fn expand(registry: &Registry, path: &Path, options: &Options) -> Result<Vec<(PathBuf, Options)>, FileError> {
+fn expand(
+    registry: &Registry,
+    path: &Path,
+    options: &Options,
+) -> Result<Vec<(PathBuf, Options)>, FileError> {
     if !path.is_dir() {
         return Ok(vec![(path.to_owned(), options.clone())]);
     }
-    let is_taken = |name: &str| !name.starts_with('.') && registry.importers.iter().any(|importer| (importer.takes_from_folder)(name));
+    let is_taken = |name: &str| {
+        !name.starts_with('.')
+            && registry.importers.iter().any(|importer| (importer.takes_from_folder)(name))
+    };
     let entries = std::fs::read_dir(path).map_err(failed_at(path))?.flatten();
-    let mut files: Vec<_> = entries.filter(|entry| is_taken(&entry.file_name().to_string_lossy())).map(|entry| entry.path()).collect();
+    let mut files: Vec<_> = entries
+        .filter(|entry| is_taken(&entry.file_name().to_string_lossy()))
+        .map(|entry| entry.path())
+        .collect();
     files.sort();
     if files.is_empty() {
         return Err(Fault::new("this is not a file, and no model is directly in it").in_file(path));
@@ -150,7 +164,11 @@ fn import_curve(name: &str, bytes: &[u8]) -> Result<Imported, Fault> {
     let curve = Curve::parse(bytes)
         .map_err(|error| Fault { line: Some(error.line), cause: error.cause })?;
     let report = vec![format!("{name}: a curve of {}", counted(curve.keys().len(), "key"))];
-    Ok(Imported { path: format!("curves/{name}"), edits: vec![Edit::put(name, CurveFile(curve))], report })
+    Ok(Imported {
+        path: format!("curves/{name}"),
+        edits: vec![Edit::put(name, CurveFile(curve))],
+        report,
+    })
 }
 
 fn import_map(

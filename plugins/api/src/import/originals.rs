@@ -43,18 +43,17 @@ pub fn original_problems(document: &Document, root: Option<&Path>) -> Vec<Proble
         };
         let problem = match read_file(&file) {
             Ok(bytes)
-                if document
-                    .record::<SourceFile>(id)
-                    .is_some_and(|copy| *copy.bytes() == bytes) =>
+                if document.record::<SourceFile>(id).is_some_and(|copy| *copy.bytes() == bytes) =>
             {
                 return None;
             }
-            Ok(bytes) => match (source.kind == SourceKind::Map).then(|| MapFile::read(&bytes)).transpose() {
-                Ok(_) => {
-                    note("has changed".into()).action("Import again", Action::Reimport(id.clone()))
+            Ok(bytes) => {
+                match (source.kind == SourceKind::Map).then(|| MapFile::read(&bytes)).transpose() {
+                    Ok(_) => note("has changed".into())
+                        .action("Import again", Action::Reimport(id.clone())),
+                    Err(error) => note(format!("does not read: {error}")),
                 }
-                Err(error) => note(format!("does not read: {error}")),
-            },
+            }
             Err(error) => note(format!("cannot be read: {}", error.fault.cause)),
         };
         let unfollow = vec![Edit::unset(format!("{path}/original"))];

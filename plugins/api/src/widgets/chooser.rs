@@ -26,22 +26,32 @@ pub fn chooser(
         let mut options = options();
         let mut search: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
         if options.len() >= SEARCHED_FROM {
-            let field = egui::TextEdit::singleline(&mut search).hint_text("Search").desired_width(f32::INFINITY);
-            ui.add(field).accessible_name(format!("Search {}", label.to_lowercase())).request_focus();
+            let field = egui::TextEdit::singleline(&mut search)
+                .hint_text("Search")
+                .desired_width(f32::INFINITY);
+            ui.add(field)
+                .accessible_name(format!("Search {}", label.to_lowercase()))
+                .request_focus();
             options.retain(|option| option.to_lowercase().contains(&search.trim().to_lowercase()));
         }
         options.insert(0, String::new());
         ui.spacing_mut().item_spacing.y = 0.0;
-        egui::ScrollArea::vertical().max_height(12.0 * ROW).show_rows(ui, ROW, options.len(), |ui, rows| {
-            for option in &options[rows] {
-                let label = if option.is_empty() { "None" } else { without_folder(option) }.to_owned();
-                if list_row(ui, &Row { label, ..Row::default() }, option == current).clicked() {
-                    picked = Some(option.clone());
-                    search.clear();
-                    ui.close();
+        egui::ScrollArea::vertical().max_height(12.0 * ROW).show_rows(
+            ui,
+            ROW,
+            options.len(),
+            |ui, rows| {
+                for option in &options[rows] {
+                    let label =
+                        if option.is_empty() { "None" } else { without_folder(option) }.to_owned();
+                    if list_row(ui, &Row { label, ..Row::default() }, option == current).clicked() {
+                        picked = Some(option.clone());
+                        search.clear();
+                        ui.close();
+                    }
                 }
-            }
-        });
+            },
+        );
         ui.data_mut(|data| data.insert_temp(id, search));
     };
     let response = ui.allocate_ui(vec2(width, ROW - 2.0), |ui| combo.show_ui(ui, list).response);

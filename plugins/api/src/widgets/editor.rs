@@ -85,7 +85,13 @@ pub fn editor(ui: &mut Ui, width: f32, field: &Field, value: &Value) -> Option<V
             (response, text.map(Value::from))
         }
         Kind::Words => {
-            let (response, text) = text_box(ui, width, &field.label, &words().join(", "), if field.name == "tiles" { "All" } else { "None" });
+            let (response, text) = text_box(
+                ui,
+                width,
+                &field.label,
+                &words().join(", "),
+                if field.name == "tiles" { "All" } else { "None" },
+            );
             (
                 response,
                 text.map(|text| {
@@ -118,8 +124,11 @@ pub fn editor(ui: &mut Ui, width: f32, field: &Field, value: &Value) -> Option<V
 
 /// A power of ten, such that the field's usual range is some tens of steps.
 fn step_of(field: &Field) -> f64 {
-    let span =
-        if field.is_bounded() { field.soft_max.unwrap_or(field.max) - field.min } else { field.soft_max.unwrap_or(50.0) };
+    let span = if field.is_bounded() {
+        field.soft_max.unwrap_or(field.max) - field.min
+    } else {
+        field.soft_max.unwrap_or(50.0)
+    };
     let step = 10_f64.powf((span / 30.0).log10().round());
     if field.kind == Kind::Integer { step.max(1.0) } else { step }
 }
@@ -195,11 +204,14 @@ pub fn text_box(
 
 /// Gives a text box the keyboard, with its text ready to be typed over.
 pub fn select_all(text_box: &Response, text: &str) {
-use egui::text::{CCursor, CCursorRange};
-let mut state = egui::TextEdit::load_state(&text_box.ctx, text_box.id).unwrap_or_default();
-state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
-state.store(&text_box.ctx, text_box.id);
-text_box.request_focus();
+    use egui::text::{CCursor, CCursorRange};
+    let mut state = egui::TextEdit::load_state(&text_box.ctx, text_box.id).unwrap_or_default();
+    state.cursor.set_char_range(Some(CCursorRange::two(
+        CCursor::new(0),
+        CCursor::new(text.chars().count()),
+    )));
+    state.store(&text_box.ctx, text_box.id);
+    text_box.request_focus();
 }
 
 /// Returns the option that was clicked.

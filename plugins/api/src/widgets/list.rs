@@ -71,12 +71,26 @@ fn switch_buttons(ui: &mut Ui, cx: &mut Cx, row: &Row, rect: egui::Rect) {
     ];
     for (((field, looks), is_on), place) in kinds.into_iter().zip(states).zip([1.5, 0.5]) {
         let ((icon, verb), side) = (looks[usize::from(is_on)], ROW - 4.0);
-        let button = egui::Rect::from_center_size(rect.right_center() - vec2(GAP + side * place, 0.0), vec2(side, ROW));
-        let (label, response) = (format!("{verb} {}", row.label), ui.interact(button, ui.scope_id().with((path, field)), Sense::CLICK));
-        response.widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
+        let button = egui::Rect::from_center_size(
+            rect.right_center() - vec2(GAP + side * place, 0.0),
+            vec2(side, ROW),
+        );
+        let (label, response) = (
+            format!("{verb} {}", row.label),
+            ui.interact(button, ui.scope_id().with((path, field)), Sense::CLICK),
+        );
+        response
+            .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
         if is_on || ui.rect_contains_pointer(rect) {
             let color = if response.hovered() { theme::TEXT_STRONG } else { theme::TEXT_WEAK };
-            text(ui.painter(), button, Align::Center, icon.codepoint, egui::FontId::proportional(14.0), color);
+            text(
+                ui.painter(),
+                button,
+                Align::Center,
+                icon.codepoint,
+                egui::FontId::proportional(14.0),
+                color,
+            );
         }
         if response.on_hover_text(verb).clicked() {
             cx.edit(label, [limelight_document::Edit::set(format!("{path}/{field}"), !is_on)]);
@@ -125,7 +139,7 @@ pub fn list(
                 let selected =
                     row.path.as_ref().is_some_and(|path| cx.session.selection.contains(path));
                 let response = list_row(ui, &row, selected);
-switch_buttons(ui, cx, &row, response.rect);
+                switch_buttons(ui, cx, &row, response.rect);
                 if let Some(pointer) =
                     response.interact_pointer_pos().filter(|_| response.dragged())
                 {

@@ -31,9 +31,12 @@ pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties)
     if let Some(reason) = read_only {
         ui.colored_label(theme::WARNING, reason);
     }
-    let shown = |field: &&Field| field.applies_to(&values) && match which {
-        Properties::All => !field.hidden && field.kind != Kind::Named,
-        Properties::Only(names) => names.contains(&field.name.as_str()),
+    let shown = |field: &&Field| {
+        field.applies_to(&values)
+            && match which {
+                Properties::All => !field.hidden && field.kind != Kind::Named,
+                Properties::Only(names) => names.contains(&field.name.as_str()),
+            }
     };
     let others: Vec<Value> =
         paths[1..].iter().take(MOST_COMPARED).filter_map(|path| cx.now().get(path).ok()).collect();
@@ -49,21 +52,26 @@ pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties)
 
 /// A row for a field that is described only at run time, such as a shader's parameter.
 pub fn field_row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field) {
-let value = value_at(cx, &format!("{}/{}", records[0], field.name), field);
-ui.push_id((&records[0], &field.name), |ui| row(ui, cx, records, field, &value, false));
+    let value = value_at(cx, &format!("{}/{}", records[0], field.name), field);
+    ui.push_id((&records[0], &field.name), |ui| row(ui, cx, records, field, &value, false));
 }
 
 /// At the playhead.
 fn value_at(cx: &Cx, path: &str, field: &Field) -> Value {
-cx.now().get(path).ok().filter(|value| !value.is_null()).unwrap_or_else(|| field.default.clone())
+    cx.now()
+        .get(path)
+        .ok()
+        .filter(|value| !value.is_null())
+        .unwrap_or_else(|| field.default.clone())
 }
 
 fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Value, is_mixed: bool) {
     let paths = || records.iter().map(|record| format!("{record}/{}", field.name));
     let is_generated =
         cx.snapshot.registry.collection(&records[0]).is_some_and(|list| list.generated.is_some());
-    let changed =
-        paths().any(|path| cx.document().get(&path).is_ok_and(|stored| !stored.is_null() && stored != field.default));
+    let changed = paths().any(|path| {
+        cx.document().get(&path).is_ok_and(|stored| !stored.is_null() && stored != field.default)
+    });
     let name = field.label.to_lowercase();
     let (mark, caution) = if is_mixed {
         ("≠ ", "The selected things differ; editing gives them all this value. ")
@@ -79,15 +87,28 @@ fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Valu
         |ui| {
             let width =
                 ui.available_width() - if field.live && is_overridden { 2.0 * ROW } else { ROW };
-            let new = ui.scope(|ui| match cx.snapshot.registry.reference(&field.refers).filter(|_| field.kind == Kind::Text) {
-Some(reference) => {
-let options = || (reference.options)(cx.snapshot, &records[0]);
-let (response, picked) = chooser(ui, width, &field.label, value.as_str().unwrap_or_default(), options);
-response.on_hover_text(&field.help);
-picked.map(Value::from)
-}
-None => editor(ui, width, field, value),
-});
+            let new = ui.scope(|ui| {
+                match cx
+                    .snapshot
+                    .registry
+                    .reference(&field.refers)
+                    .filter(|_| field.kind == Kind::Text)
+                {
+                    Some(reference) => {
+                        let options = || (reference.options)(cx.snapshot, &records[0]);
+                        let (response, picked) = chooser(
+                            ui,
+                            width,
+                            &field.label,
+                            value.as_str().unwrap_or_default(),
+                            options,
+                        );
+                        response.on_hover_text(&field.help);
+                        picked.map(Value::from)
+                    }
+                    None => editor(ui, width, field, value),
+                }
+            });
             if let Some(new) = &new.inner {
                 let edits: Vec<_> = paths()
                     .map(|path| Edit::set(&path, merged(cx, &path, field, value, new)))

@@ -53,7 +53,8 @@ impl Catalog {
     /// A colour map that is missing shows as the placeholder.
     pub fn texture(&self, path: &str, slot: Slot) -> Option<Keyed<Texture>> {
         let is_missing = !path.is_empty() && !self.has_file(path);
-        let texture = self.textures.get(path).cloned().or_else(|| is_missing.then(|| PLACEHOLDER.clone()));
+        let texture =
+            self.textures.get(path).cloned().or_else(|| is_missing.then(|| PLACEHOLDER.clone()));
         texture.filter(|texture| slot == Slot::Color || *texture != *PLACEHOLDER)
     }
 }

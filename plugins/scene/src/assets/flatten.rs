@@ -32,7 +32,8 @@ pub struct ModelFile {
 /// The last are the ids of the artist's own materials.
 type Input = (Vec<ModelFile>, Vec<(Id, Prefab)>, Vec<Id>);
 
-pub const STAGE: Stage<Input, Library> = Stage { name: "Resolving prefabs", version: 1, compute: library };
+pub const STAGE: Stage<Input, Library> =
+    Stage { name: "Resolving prefabs", version: 1, compute: library };
 
 /// Its key holds its id, by which the artist's changes find it in a picture.
 fn named(id: &Id, material: Material) -> Keyed<Material> {
@@ -46,12 +47,15 @@ pub fn link(name: &str) -> String {
 
 fn library((models, prefabs, authored): &Input) -> Library {
     let mut library = Library::default();
-    library.materials.extend(authored.iter().map(|id| (id.clone(), named(id, Material::default()))));
+    library
+        .materials
+        .extend(authored.iter().map(|id| (id.clone(), named(id, Material::default()))));
     for file in models {
         let asset = model_asset(file, &mut library.materials);
         library.assets.insert(file.path.clone(), Keyed::new(asset));
     }
-    let mut sources: BTreeMap<Id, Option<&Prefab>> = models.iter().map(|file| (file.path.clone(), None)).collect();
+    let mut sources: BTreeMap<Id, Option<&Prefab>> =
+        models.iter().map(|file| (file.path.clone(), None)).collect();
     sources.extend(prefabs.iter().map(|(id, prefab)| (Prefab::file_of(id).into(), Some(prefab))));
     let mut resolver = Resolver { library, sources: &sources, open: Vec::new() };
     for path in sources.keys() {
@@ -61,23 +65,40 @@ fn library((models, prefabs, authored): &Input) -> Library {
 }
 
 fn model_asset(file: &ModelFile, all_materials: &mut BTreeMap<Id, Keyed<Material>>) -> Asset {
-    let fault = |(line, cause)| Fault { chain: vec![file.path.clone()], culprit: file.path.clone(), line, cause };
+    let fault = |(line, cause)| Fault {
+        chain: vec![file.path.clone()],
+        culprit: file.path.clone(),
+        line,
+        cause,
+    };
     let faults = file.fault.clone().map(fault).into_iter().collect();
     let Some(parsed) = &file.parsed else { return Asset { faults, ..Asset::default() } };
     let mut materials = Vec::new();
     for (name, material) in &parsed.materials {
         let id = material_id(&file.path, name);
-        let map = |slot, &image: &usize| file.images.get(image)?.clone().filter(|map| slot == Slot::Color || *map != *PLACEHOLDER);
+        let map = |slot, &image: &usize| {
+            file.images
+                .get(image)?
+                .clone()
+                .filter(|map| slot == Slot::Color || *map != *PLACEHOLDER)
+        };
         let material = named(&id, material.with_maps(map));
         materials.push(material.clone());
         all_materials.insert(id, material);
     }
     let units = file.settings.units.map_or(1.0, |units| units.metres() / parsed.metres_per_unit);
-    let asset_from_model = Affine3A::from_scale(Vec3::splat((units * file.settings.scale.unwrap_or(1.0)) as f32));
+    let asset_from_model =
+        Affine3A::from_scale(Vec3::splat((units * file.settings.scale.unwrap_or(1.0)) as f32));
     let model = Keyed::new(ReadyModel::new(file.path.clone(), parsed.clone(), materials));
     Asset {
         bounds: model.bounds.placed(asset_from_model),
-        pieces: vec![Piece { suffix: String::new(), model, asset_from_model, tags: file.settings.tags.clone(), material: None }],
+        pieces: vec![Piece {
+            suffix: String::new(),
+            model,
+            asset_from_model,
+            tags: file.settings.tags.clone(),
+            material: None,
+        }],
         faults,
         ..Asset::default()
     }
@@ -120,7 +141,9 @@ impl Resolver<'_> {
                 Err(fault) => vec![fault],
             };
             for fault in faults {
-                if asset.faults.len() < MOST_FAULTS && asset.faults.iter().all(|known| known.culprit != fault.culprit) {
+                if asset.faults.len() < MOST_FAULTS
+                    && asset.faults.iter().all(|known| known.culprit != fault.culprit)
+                {
                     asset.faults.push(fault);
                 }
             }
@@ -129,8 +152,14 @@ impl Resolver<'_> {
     }
 
     fn inner(&mut self, reference: &str, held: usize) -> Result<Keyed<Asset>, Fault> {
-        let (path, _) = resolve(self.sources, reference).ok_or_else(|| Fault::missing(reference))?;
-        let fault = |cause: String| Fault { chain: vec![path.clone()], culprit: path.clone(), line: None, cause };
+        let (path, _) =
+            resolve(self.sources, reference).ok_or_else(|| Fault::missing(reference))?;
+        let fault = |cause: String| Fault {
+            chain: vec![path.clone()],
+            culprit: path.clone(),
+            line: None,
+            cause,
+        };
         if self.open.contains(path) {
             return Err(fault("this is a cycle; remove one of these references".into()));
         } else if self.open.len() >= DEEPEST {
@@ -138,19 +167,33 @@ impl Resolver<'_> {
         }
         Some(self.asset(path))
             .filter(|inner| held + inner.pieces.len() + inner.lights.len() <= MOST_PIECES)
-            .ok_or_else(|| fault(format!("a prefab may hold at most {MOST_PIECES} models and lights in all")))
+            .ok_or_else(|| {
+                fault(format!("a prefab may hold at most {MOST_PIECES} models and lights in all"))
+            })
     }
 
     fn add(&self, asset: &mut Asset, name: &str, item: &Item, tags: &[String], inner: &Asset) {
         let (matrix, link) = (transform(item.position, item.rotation_deg, item.scale), link(name));
-        asset.pieces.extend(inner.pieces.iter().map(|piece| Piece {
-            suffix: format!(":{link}{}", piece.suffix),
-            model: piece.model.clone(),
-            asset_from_model: matrix * piece.asset_from_model,
-            tags: [tags, &item.tags, &piece.tags].concat(),
-            material: self.library.materials.get(item.material.as_str()).or(piece.material.as_ref()).cloned(),
+        asset.pieces.extend(inner.pieces.iter().map(|piece| {
+            Piece {
+                suffix: format!(":{link}{}", piece.suffix),
+                model: piece.model.clone(),
+                asset_from_model: matrix * piece.asset_from_model,
+                tags: [tags, &item.tags, &piece.tags].concat(),
+                material: self
+                    .library
+                    .materials
+                    .get(item.material.as_str())
+                    .or(piece.material.as_ref())
+                    .cloned(),
+            }
         }));
-        asset.lights.extend(inner.lights.iter().map(|(suffix, light)| (format!(":{link}{suffix}"), light.placed(matrix))));
+        asset.lights.extend(
+            inner
+                .lights
+                .iter()
+                .map(|(suffix, light)| (format!(":{link}{suffix}"), light.placed(matrix))),
+        );
         asset.bulbs.extend(inner.bulbs.iter().map(|bulb| bulb.placed(matrix)));
         asset.bounds = asset.bounds.union(inner.bounds.placed(matrix));
     }

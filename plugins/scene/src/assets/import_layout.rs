@@ -16,7 +16,9 @@ fn find_exactly(folder: &Path, relative: &str) -> Option<PathBuf> {
         name if folder.join(name).exists() => Some(folder.join(name)),
         name => {
             let entries = std::fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.path());
-            entries.filter(|path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name))).min()
+            entries
+                .filter(|path| path.file_name().is_some_and(|own| own.eq_ignore_ascii_case(name)))
+                .min()
         }
     };
     relative.split('/').try_fold(folder.to_owned(), step).filter(|path| path.is_file())
@@ -51,11 +53,17 @@ pub fn ids(request: &Request, files: &[PathBuf]) -> Vec<String> {
     }
     let name = safe_name(&base.file_name().unwrap_or_default().to_string_lossy());
     let is_anothers = |folder: &str| {
-        let inside = request.document.records::<Source>().filter(|(id, _)| id.to_lowercase().starts_with(&format!("{}:", folder.to_lowercase())));
-        let mut originals = inside.filter_map(|(_, source)| original_of(request.root, source)).filter(|file| file.exists()).peekable();
+        let inside = request.document.records::<Source>().filter(|(id, _)| {
+            id.to_lowercase().starts_with(&format!("{}:", folder.to_lowercase()))
+        });
+        let mut originals = inside
+            .filter_map(|(_, source)| original_of(request.root, source))
+            .filter(|file| file.exists())
+            .peekable();
         originals.peek().is_some() && !originals.any(|file| resolved(&file).starts_with(base))
     };
-    let mut names = [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
+    let mut names =
+        [name.clone()].into_iter().chain((2..).map(|number| format!("{name}-{number}")));
     let folder = names.find(|folder| !is_anothers(folder)).unwrap_or_default();
     files.iter().map(|file| format!("{folder}:{}", id_below(base, file))).collect()
 }

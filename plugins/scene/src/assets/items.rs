@@ -3,7 +3,9 @@
 use egui::Ui;
 use limelight_api::references::Reference;
 use limelight_api::widgets::{self, Row};
-use limelight_api::{Action, Collection, Cx, Generated, Item, Snapshot, assets, counted, icons, object};
+use limelight_api::{
+    Action, Collection, Cx, Generated, Item, Snapshot, assets, counted, icons, object,
+};
 use limelight_derive::Keyed;
 use limelight_document::sections::{Source, SourceFile, Units};
 use limelight_document::{Edit, Record};
@@ -37,7 +39,9 @@ pub fn references() -> [Reference; 5] {
     [
         Reference {
             kind: assets::OBJECT,
-            options: |snapshot, _| [files(snapshot, Kind::Prefab), files(snapshot, Kind::Model)].concat(),
+            options: |snapshot, _| {
+                [files(snapshot, Kind::Prefab), files(snapshot, Kind::Model)].concat()
+            },
             name_of: |path| match path.split_once('/')? {
                 (Prefab::SECTION, id) => Some(Prefab::file_of(id)),
                 (Source::SECTION, id) => Some(Source::file_of(id)),
@@ -56,7 +60,11 @@ pub fn files(snapshot: Snapshot, kind: Kind) -> Vec<String> {
     if kind == Kind::Prefab {
         return snapshot.ids(Prefab::SECTION).map(|id| Prefab::file_of(id)).collect();
     }
-    snapshot.ids(AssetSettings::SECTION).filter(|id| Kind::of_name(id) == Some(kind)).map(|id| Source::file_of(id)).collect()
+    snapshot
+        .ids(AssetSettings::SECTION)
+        .filter(|id| Kind::of_name(id) == Some(kind))
+        .map(|id| Source::file_of(id))
+        .collect()
 }
 
 fn model<'a>(snapshot: Snapshot<'a>, file: &str) -> Option<&'a ReadyModel> {
@@ -65,15 +73,22 @@ fn model<'a>(snapshot: Snapshot<'a>, file: &str) -> Option<&'a ReadyModel> {
 
 fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
     let (kind, file) = (Kind::of_name(id)?, Source::file_of(id));
-    let (catalog, bytes) = (snapshot.channel::<Catalog>()?, snapshot.document.record::<SourceFile>(id)?.bytes().len());
-    let mut values = object(json!({ "file": file, "kind": kind.title().to_lowercase(), "bytes": bytes }));
-    let mut note = format!("A {} in {file}.", if kind == Kind::Lut { "LUT".into() } else { kind.title().to_lowercase() });
+    let (catalog, bytes) =
+        (snapshot.channel::<Catalog>()?, snapshot.document.record::<SourceFile>(id)?.bytes().len());
+    let mut values =
+        object(json!({ "file": file, "kind": kind.title().to_lowercase(), "bytes": bytes }));
+    let mut note = format!(
+        "A {} in {file}.",
+        if kind == Kind::Lut { "LUT".into() } else { kind.title().to_lowercase() }
+    );
     if let Some(model) = model(snapshot, &file) {
         let size = snapshot.channel::<Keyed<Library>>()?.assets[&*file].bounds.size();
         let size = size.as_dvec3().map(|side| limelight_geometry::rounded(side, 3));
-        let is_own = |units: &Units| (units.metres() / model.parsed.metres_per_unit - 1.0).abs() < 1e-7;
+        let is_own =
+            |units: &Units| (units.metres() / model.parsed.metres_per_unit - 1.0).abs() < 1e-7;
+let units = [Units::M, Units::Ft, Units::UsFt, Units::Cm].into_iter().find(is_own);
         values.extend(object(json!({
-            "units": [Units::M, Units::Ft, Units::UsFt, Units::Cm].into_iter().find(is_own),
+            "units": units,
             "scale": 1.0,
             "tags": [],
             "size": size,
@@ -82,11 +97,20 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
             "clips": model.parsed.clips.iter().map(|clip| &clip.name).collect::<Vec<_>>(),
             "notes": model.parsed.notes,
         })));
-        note = format!("{}; {:.2} x {:.2} x {:.2} m.", contents(&model.parsed), size.x, size.y, size.z);
+        note = format!(
+            "{}; {:.2} x {:.2} x {:.2} m.",
+            contents(&model.parsed),
+            size.x,
+            size.y,
+            size.z
+        );
     } else if let Some([width, height]) = catalog.textures.get(&file).map(|texture| texture.size) {
         note = format!("A texture of {width} x {height} in {file}.");
     } else if let Some(shader) = catalog.shaders.get(&file) {
-        values.insert("parameters".into(), shader.parameters.iter().map(|parameter| parameter.name.as_str()).collect());
+        values.insert(
+            "parameters".into(),
+            shader.parameters.iter().map(|parameter| parameter.name.as_str()).collect(),
+        );
         note += " Edit it in any text editor; it reloads as you save.";
     }
     Some(Item { values, note, bounds: Aabb::default() })
@@ -95,15 +119,22 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
 /// The edits that remove a file, and the settings that it has.
 pub fn removal(snapshot: Snapshot, id: &str) -> Vec<Edit> {
     let sections = [SourceFile::SECTION, Source::SECTION, AssetSettings::SECTION].into_iter();
-    sections.filter(|section| snapshot.document.entry(section, id).is_some()).map(|section| Edit::unset(format!("{section}/{id}"))).collect()
+    sections
+        .filter(|section| snapshot.document.entry(section, id).is_some())
+        .map(|section| Edit::unset(format!("{section}/{id}")))
+        .collect()
 }
 
 /// Rows that lead to the materials of an asset.
 pub fn material_links(ui: &mut Ui, cx: &mut Cx, asset: &str) {
     let asset = cx.snapshot.channel::<Keyed<Library>>().and_then(|library| library.find(asset));
-    let models = asset.into_iter().flat_map(|asset| asset.pieces.iter().take(200)).map(|piece| &piece.model);
-    let named = models.flat_map(|model| model.parsed.materials.iter().map(|(name, _)| (material_id(&model.path, name), name)));
-    let materials: Vec<_> = named.collect::<std::collections::BTreeMap<_, _>>().into_iter().collect();
+    let models =
+        asset.into_iter().flat_map(|asset| asset.pieces.iter().take(200)).map(|piece| &piece.model);
+    let named = models.flat_map(|model| {
+        model.parsed.materials.iter().map(|(name, _)| (material_id(&model.path, name), name))
+    });
+    let materials: Vec<_> =
+        named.collect::<std::collections::BTreeMap<_, _>>().into_iter().collect();
     if !materials.is_empty() {
         widgets::hint(ui, &counted(materials.len(), "material"));
     }
@@ -120,10 +151,26 @@ pub fn inspect_file(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
     let id = path.split_once('/').map_or("", |(_, id)| id);
     let file = Source::file_of(id);
     ui.horizontal_wrapped(|ui| {
-        if widgets::button(ui, icons::ICON_LINK, "Replace…", "Swap in another file, keeping all that uses this one", false).clicked() {
+        if widgets::button(
+            ui,
+            icons::ICON_LINK,
+            "Replace…",
+            "Swap in another file, keeping all that uses this one",
+            false,
+        )
+        .clicked()
+        {
             cx.actions.push(Action::Relink(id.into()));
         }
-        if widgets::button(ui, icons::ICON_DELETE, "Remove", "Take the file out of the project", false).clicked() {
+        if widgets::button(
+            ui,
+            icons::ICON_DELETE,
+            "Remove",
+            "Take the file out of the project",
+            false,
+        )
+        .clicked()
+        {
             cx.edit(format!("Remove {file}"), removal(cx.snapshot, id));
         }
     });
@@ -135,9 +182,15 @@ pub fn inspect_file(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
 
 pub fn inspect_prefab(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
     let id = paths[0].split_once('/').map_or("", |(_, id)| id);
-    let Some(prefab) = cx.document().record::<Prefab>(id).filter(|_| paths.len() == 1) else { return };
-    let (items, lights) = (counted(prefab.items.len(), "item"), counted(prefab.lights.len(), "light"));
-    let words = format!("{items} and {lights}. To change them, edit {}; or place it, unpack it, and right-click it in Assets.", Prefab::file_of(id));
+    let Some(prefab) = cx.document().record::<Prefab>(id).filter(|_| paths.len() == 1) else {
+        return;
+    };
+    let (items, lights) =
+        (counted(prefab.items.len(), "item"), counted(prefab.lights.len(), "light"));
+    let words = format!(
+        "{items} and {lights}. To change them, edit {}; or place it, unpack it, and right-click it in Assets.",
+        Prefab::file_of(id)
+    );
     widgets::hint(ui, &words);
     material_links(ui, cx, &Prefab::file_of(id));
 }

@@ -33,7 +33,13 @@ impl Kind {
     }
 
     pub fn icon(self) -> Icon {
-        [icons::ICON_WIDGETS, icons::ICON_VIEW_IN_AR, icons::ICON_IMAGE, icons::ICON_CODE, icons::ICON_PALETTE][self as usize]
+        [
+            icons::ICON_WIDGETS,
+            icons::ICON_VIEW_IN_AR,
+            icons::ICON_IMAGE,
+            icons::ICON_CODE,
+            icons::ICON_PALETTE,
+        ][self as usize]
     }
 }
 

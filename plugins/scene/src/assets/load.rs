@@ -26,13 +26,18 @@ pub static MODELS: Load<ModelInput, Model, Fault> = Load {
     name: "Loading models",
     version: limelight_models::VERSION,
     compute: |(suffix, file, companions)| {
-        let companion = |name: &str| Some(companions.iter().find(|(own, _)| own == name)?.1.bytes().clone());
+        let companion =
+            |name: &str| Some(companions.iter().find(|(own, _)| own == name)?.1.bytes().clone());
         limelight_models::read(&format!("model{suffix}"), file.bytes(), &companion)
             .map_err(|error| Fault { line: error.line, cause: error.cause })
     },
     crashed,
     bytes: |model| {
-        model.parts.iter().map(|part| size_of_val(&*part.mesh.vertices) + size_of_val(&*part.mesh.indices)).sum()
+        model
+            .parts
+            .iter()
+            .map(|part| size_of_val(&*part.mesh.vertices) + size_of_val(&*part.mesh.indices))
+            .sum()
     },
     codec: Some(Codec { encode: limelight_models::encode, decode: limelight_models::decode }),
 };
@@ -62,7 +67,9 @@ const COMPANIONS: Stage<(String, SourceFile), Vec<String>> = Stage {
 };
 
 pub fn crashed(message: String) -> Fault {
-    Fault::new(format!("reading it failed ({message}). This is a bug in Limelight; please report it"))
+    Fault::new(format!(
+        "reading it failed ({message}). This is a bug in Limelight; please report it"
+    ))
 }
 
 pub fn read_shader(file: &SourceFile) -> Result<Shader, Fault> {
@@ -127,7 +134,8 @@ fn models(document: &Document, pass: &mut Pass, files: &Files) -> Vec<ModelFile>
     let input = |(path, file): &(String, &SourceFile)| {
         let own = (kind::suffix(path), SourceFile::clone(file));
         let names = pass.run(&COMPANIONS, &own);
-        let companions = names.iter().filter_map(|name| Some((name.clone(), files.find(path, name)?.1.clone())));
+        let companions =
+            names.iter().filter_map(|name| Some((name.clone(), files.find(path, name)?.1.clone())));
         (own.0, own.1, companions.collect())
     };
     let inputs = files.of_kind(Kind::Model).map(input).collect();

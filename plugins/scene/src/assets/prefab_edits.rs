@@ -15,47 +15,105 @@ use crate::objects::light::Light;
 use crate::objects::{split, tidy};
 
 pub fn can_make(cx: &Cx) -> bool {
-    cx.session.selection.iter().any(|path| path.starts_with("instances/") || path.starts_with("lights/"))
+    cx.session
+        .selection
+        .iter()
+        .any(|path| path.starts_with("instances/") || path.starts_with("lights/"))
 }
 
 /// The selected instances and lights, with their children, become one instance of a prefab. Its
 /// origin is that of a selected group, or else that of the last thing picked, on the ground.
 pub fn make(cx: &mut Cx, replaced: Option<&str>) {
     let (document, Some(tree)) = (cx.document(), Hierarchy::at_rest(cx.snapshot)) else { return };
-    let picked = [cx.session.selection.within(Instance::SECTION), cx.session.selection.within(Light::SECTION)].concat();
+    let picked = [
+        cx.session.selection.within(Instance::SECTION),
+        cx.session.selection.within(Light::SECTION),
+    ]
+    .concat();
     let Some((_, first)) = picked.first().and_then(|path| path.split_once('/')) else {
-        return cx.actions.push(Action::Refuse("Select the instances and lights to make a prefab of.".into()));
+        return cx
+            .actions
+            .push(Action::Refuse("Select the instances and lights to make a prefab of.".into()));
     };
     let family = references::with_children(cx.snapshot, picked.clone());
-    let is_bound = |path: &str| document.records::<Binding>().any(|(_, binding)| binding.path.starts_with(&format!("{path}/")));
-    if let Some(path) = family.iter().find(|path| is_bound(path) || path.starts_with("props/") || path.starts_with("cameras/")) {
-        let words = format!("{path} cannot go in a prefab, which holds only models, prefabs and lights that follow no curve.");
+    let is_bound = |path: &str| {
+        document
+            .records::<Binding>()
+            .any(|(_, binding)| binding.path.starts_with(&format!("{path}/")))
+    };
+    if let Some(path) = family
+        .iter()
+        .find(|path| is_bound(path) || path.starts_with("props/") || path.starts_with("cameras/"))
+    {
+        let words = format!(
+            "{path} cannot go in a prefab, which holds only models, prefabs and lights that follow no curve."
+        );
         return cx.actions.push(Action::Refuse(words));
     }
-    let group = document.record::<Instance>(first).filter(|group| picked.len() == 1 && group.asset.is_empty());
-    let origin = cx.snapshot.world_from_parent(&picked[0]).transform_point3(cx.snapshot.vector(&format!("{}/position", picked[0])).unwrap_or_default());
-    let world_from_prefab = if group.is_some() { tree.frame(first) } else { Affine3A::from_translation(origin.with_y(0.0)) };
-    let mut prefab = replaced.and_then(|id| document.record::<Prefab>(id)).cloned().unwrap_or_default();
+    let group = document
+        .record::<Instance>(first)
+        .filter(|group| picked.len() == 1 && group.asset.is_empty());
+    let origin = cx.snapshot.world_from_parent(&picked[0]).transform_point3(
+        cx.snapshot.vector(&format!("{}/position", picked[0])).unwrap_or_default(),
+    );
+    let world_from_prefab = if group.is_some() {
+        tree.frame(first)
+    } else {
+        Affine3A::from_translation(origin.with_y(0.0))
+    };
+    let mut prefab =
+        replaced.and_then(|id| document.record::<Prefab>(id)).cloned().unwrap_or_default();
     (prefab.items, prefab.lights) = Default::default();
     for (section, id) in family.iter().filter_map(|path| path.split_once('/')) {
         if let Some(light) = document.record::<Light>(id).filter(|_| section == Light::SECTION) {
-            let placed = light.light().placed(world_from_prefab.inverse() * tree.frame(&light.parent));
-            let moved = Light { position: tidy(placed.position), direction: tidy(placed.direction), parent: String::new(), locked: false, ..light.clone() };
+            let placed =
+                light.light().placed(world_from_prefab.inverse() * tree.frame(&light.parent));
+            let moved = Light {
+                position: tidy(placed.position),
+                direction: tidy(placed.direction),
+                parent: String::new(),
+                locked: false,
+                ..light.clone()
+            };
             prefab.lights.insert(id.into(), moved);
-        } else if let Some(Instance { asset, material, tags, .. }) = document.record::<Instance>(id).filter(|own| !own.asset.is_empty()).cloned() {
-            let [position, rotation_deg, scale] = split(world_from_prefab.inverse() * tree.frame(id));
-            prefab.items.insert(id.into(), Item { asset, position, rotation_deg, scale, material, tags });
+        } else if let Some(Instance { asset, material, tags, .. }) =
+            document.record::<Instance>(id).filter(|own| !own.asset.is_empty()).cloned()
+        {
+            let [position, rotation_deg, scale] =
+                split(world_from_prefab.inverse() * tree.frame(id));
+            prefab
+                .items
+                .insert(id.into(), Item { asset, position, rotation_deg, scale, material, tags });
         }
     }
-    let id: Id = replaced.map_or_else(|| document.free_id(Prefab::SECTION, &limelight_document::safe_name(first)), Id::from);
+    let id: Id = replaced.map_or_else(
+        || document.free_id(Prefab::SECTION, &limelight_document::safe_name(first)),
+        Id::from,
+    );
     if prefab.items.values().any(|item| item.asset == Prefab::file_of(&id)) {
-        return cx.actions.push(Action::Refuse(format!("The prefab {id} cannot hold itself. Unpack its instance first.")));
+        return cx.actions.push(Action::Refuse(format!(
+            "The prefab {id} cannot hold itself. Unpack its instance first."
+        )));
     }
     let [position, rotation_deg, scale] = split(world_from_prefab);
     let tags = group.map(|group| group.tags.clone()).unwrap_or_default();
-    let instance = Instance { asset: Prefab::file_of(&id), position, rotation_deg, scale, tags, ..Instance::default() };
-    let name = if picked[0].starts_with("instances/") { first.into() } else { document.free_id(Instance::SECTION, first) };
-    let edits = family.iter().map(Edit::unset).chain([Edit::put(id, prefab), Edit::put(name.clone(), instance)]);
+    let instance = Instance {
+        asset: Prefab::file_of(&id),
+        position,
+        rotation_deg,
+        scale,
+        tags,
+        ..Instance::default()
+    };
+    let name = if picked[0].starts_with("instances/") {
+        first.into()
+    } else {
+        document.free_id(Instance::SECTION, first)
+    };
+    let edits = family
+        .iter()
+        .map(Edit::unset)
+        .chain([Edit::put(id, prefab), Edit::put(name.clone(), instance)]);
     cx.edit("Make prefab", edits);
     cx.session.selection.set([format!("instances/{name}")]);
 }
@@ -64,19 +122,42 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
 pub fn unpack(cx: &mut Cx) {
     let (mut document, mut edits) = (cx.document().clone(), Vec::new());
     let Some(library) = cx.snapshot.channel::<Keyed<Library>>() else { return };
-    for (id, instance) in cx.document().records::<Instance>().filter(|(id, _)| cx.session.selection.contains(&format!("instances/{id}"))) {
-        let file = resolve(&library.assets, &instance.asset).map(|(file, _)| file).filter(|file| file.starts_with("prefabs/"));
-        let Some(prefab) = file.and_then(|file| cx.document().record::<Prefab>(kind::stem(file))) else { continue };
+    for (id, instance) in cx
+        .document()
+        .records::<Instance>()
+        .filter(|(id, _)| cx.session.selection.contains(&format!("instances/{id}")))
+    {
+        let file = resolve(&library.assets, &instance.asset)
+            .map(|(file, _)| file)
+            .filter(|file| file.starts_with("prefabs/"));
+        let Some(prefab) = file.and_then(|file| cx.document().record::<Prefab>(kind::stem(file)))
+        else {
+            continue;
+        };
         edits.push(Edit::put(id.clone(), Instance { asset: String::new(), ..instance.clone() }));
         let parent = id.to_string();
-        for (name, Item { asset, position, rotation_deg, scale, material, tags }) in prefab.items.clone() {
+        for (name, Item { asset, position, rotation_deg, scale, material, tags }) in
+            prefab.items.clone()
+        {
             let tags = [tags, prefab.tags.clone()].concat();
-            let child = Instance { asset, position, rotation_deg, scale, material, tags, parent: parent.clone(), ..Instance::default() };
+            let child = Instance {
+                asset,
+                position,
+                rotation_deg,
+                scale,
+                material,
+                tags,
+                parent: parent.clone(),
+                ..Instance::default()
+            };
             edits.push(Edit::put(document.free_id(Instance::SECTION, &name), child));
             document = document.apply(edits.last()).unwrap_or(document);
         }
         for (name, light) in prefab.lights.clone() {
-            edits.push(Edit::put(document.free_id(Light::SECTION, &name), Light { parent: parent.clone(), ..light }));
+            edits.push(Edit::put(
+                document.free_id(Light::SECTION, &name),
+                Light { parent: parent.clone(), ..light },
+            ));
             document = document.apply(edits.last()).unwrap_or(document);
         }
     }

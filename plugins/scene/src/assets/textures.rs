@@ -17,7 +17,13 @@ use super::load::{crashed, or_last_good, warn};
 
 /// Pink and grey squares, which no one takes for art.
 pub static PLACEHOLDER: LazyLock<Keyed<Texture>> = LazyLock::new(|| {
-    let texel = |index: usize| if (index / 8 + index / 512).is_multiple_of(2) { [255, 60, 220, 255] } else { [70, 70, 70, 255] };
+    let texel = |index: usize| {
+        if (index / 8 + index / 512).is_multiple_of(2) {
+            [255, 60, 220, 255]
+        } else {
+            [70, 70, 70, 255]
+        }
+    };
     Keyed::new(Texture { size: [64; 2], texels: Texels::Bytes((0..64 * 64).map(texel).collect()) })
 });
 
@@ -32,7 +38,10 @@ struct Encoded {
 static TEXTURES: Load<Encoded, Texture, Fault> = Load {
     name: "Loading textures",
     version: 1,
-    compute: |image| limelight_formats::texture::read(&format!("image{}", image.suffix), &image.bytes).map_err(fault),
+    compute: |image| {
+        limelight_formats::texture::read(&format!("image{}", image.suffix), &image.bytes)
+            .map_err(fault)
+    },
     crashed,
     bytes: |texture| match &texture.texels {
         Texels::Bytes(texels) => size_of_val(&**texels),
@@ -45,7 +54,13 @@ fn embedded_name(model: &ModelFile, index: usize) -> String {
     format!("{} (image {})", model.path, index + 1)
 }
 
-pub fn attach(pass: &mut Pass, world: &mut World, files: &Files, models: &mut [ModelFile], catalog: &mut Catalog) {
+pub fn attach(
+    pass: &mut Pass,
+    world: &mut World,
+    files: &Files,
+    models: &mut [ModelFile],
+    catalog: &mut Catalog,
+) {
     if world.draws {
         decode(pass, world, files, models, catalog);
     }
@@ -54,7 +69,9 @@ pub fn attach(pass: &mut Pass, world: &mut World, files: &Files, models: &mut [M
         for (index, image) in parsed.images.iter().enumerate() {
             let name = match image {
                 Image::Embedded(_) => Ok(embedded_name(model, index)),
-                Image::File(name) => files.find(&model.path, name).map(|(path, _)| path.clone()).ok_or(name),
+                Image::File(name) => {
+                    files.find(&model.path, name).map(|(path, _)| path.clone()).ok_or(name)
+                }
             };
             let texture = name.map(|name| catalog.textures.get(&name).cloned());
             model.images.push(texture.unwrap_or_else(|name| {
@@ -68,22 +85,37 @@ pub fn attach(pass: &mut Pass, world: &mut World, files: &Files, models: &mut [M
 
 fn missing(model: &str, name: &str) -> Problem {
     let home = kind::join(model, name.rsplit('/').next().unwrap_or(name));
-    let message = format!("{model} needs the texture {name}, which is missing, so a placeholder is shown. Put it at {home}.");
+    let message = format!(
+        "{model} needs the texture {name}, which is missing, so a placeholder is shown. Put it at {home}."
+    );
     let mut problem = Problem::new(Severity::Warning, message).about(assets::record_of(model));
     problem.fixes.extend(Source::id_of(&home).map(|id| ("Find it", Action::Relink(id.into()))));
     problem
 }
 
-fn decode(pass: &mut Pass, world: &mut World, files: &Files, models: &[ModelFile], catalog: &mut Catalog) {
+fn decode(
+    pass: &mut Pass,
+    world: &mut World,
+    files: &Files,
+    models: &[ModelFile],
+    catalog: &mut Catalog,
+) {
     let mut images: Vec<(String, Encoded)> = Vec::new();
     for (path, file) in files.of_kind(Kind::Texture) {
-        images.push((path.clone(), Encoded { key: key_of(file), suffix: kind::suffix(path), bytes: file.bytes().clone() }));
+        images.push((
+            path.clone(),
+            Encoded { key: key_of(file), suffix: kind::suffix(path), bytes: file.bytes().clone() },
+        ));
     }
     for (model, parsed) in models.iter().filter_map(|model| Some((model, model.parsed.as_ref()?))) {
         for (index, image) in parsed.images.iter().enumerate() {
             if let Image::Embedded(bytes) = image {
                 // Only TGA cannot be told by its content.
-                let encoded = Encoded { key: key_of(&(parsed, index)), suffix: ".tga".into(), bytes: bytes.clone() };
+                let encoded = Encoded {
+                    key: key_of(&(parsed, index)),
+                    suffix: ".tga".into(),
+                    bytes: bytes.clone(),
+                };
                 images.push((embedded_name(model, index), encoded));
             }
         }

@@ -28,7 +28,12 @@ pub struct Thumbnails {
 
 impl Thumbnails {
     /// The old picture stays until the new one is ready. With no adapter, objects have none.
-    pub fn get(&mut self, ctx: &egui::Context, path: &str, subject: Subject) -> Option<egui::TextureId> {
+    pub fn get(
+        &mut self,
+        ctx: &egui::Context,
+        path: &str,
+        subject: Subject,
+    ) -> Option<egui::TextureId> {
         let (jobs, results) = self.worker.get_or_insert_with(|| start(ctx.clone()));
         for (path, image) in results.try_iter() {
             let picture = ctx.load_texture(&path, image, egui::TextureOptions::LINEAR);
@@ -57,7 +62,8 @@ fn start(ctx: egui::Context) -> (mpsc::Sender<Job>, mpsc::Receiver<(String, Colo
                 Subject::Picture(texture) => Some(shrink(&texture)),
                 Subject::Object(asset) if asset.bounds.is_empty() => None,
                 Subject::Object(asset) => {
-                    let renderer = renderer.get_or_insert_with(|| Gpu::headless().map(Renderer::new));
+                    let renderer =
+                        renderer.get_or_insert_with(|| Gpu::headless().map(Renderer::new));
                     renderer.as_mut().ok().and_then(|renderer| draw(renderer, &asset))
                 }
             };
@@ -76,17 +82,21 @@ fn draw(renderer: &mut Renderer, asset: &Asset) -> Option<ColorImage> {
     let camera = Camera { fov_deg: 25.0, ..Camera::looking(Vec3::new(1.0, 0.8, 1.5), Vec3::ZERO) };
     let mut scene = Scene::new(camera.framing(asset.bounds.placed(fit), 1.0));
     let backdrop = Vec3::splat(1500.0);
-    scene.sky = Sky { sun_direction_deg: 285.0, zenith: backdrop * 6.0, horizon: backdrop, ..Sky::NOON };
+    scene.sky =
+        Sky { sun_direction_deg: 285.0, zenith: backdrop * 6.0, horizon: backdrop, ..Sky::NOON };
     scene.ground_srgb = None;
     scene.batches = Shape::batches(asset.contents(None).0.iter().map(|shape| shape.placed(fit)));
     let mut pixels = Vec::new();
     let mut keep = |band: Band| {
         if let Band::Display(rows) = band {
-            pixels.extend(rows.iter().map(|&[red, green, blue]| Color32::from_rgb(red, green, blue)));
+            pixels
+                .extend(rows.iter().map(|&[red, green, blue]| Color32::from_rgb(red, green, blue)));
         }
         true
     };
-    renderer.capture(&scene, UVec2::splat(SIDE as u32), Quality::Low, Output::Display, &mut keep).ok()?;
+    renderer
+        .capture(&scene, UVec2::splat(SIDE as u32), Quality::Low, Output::Display, &mut keep)
+        .ok()?;
     Some(ColorImage::new([SIDE; 2], pixels))
 }
 
@@ -99,7 +109,9 @@ fn shrink(texture: &Texture) -> ColorImage {
                 let [red, green, blue, alpha] = texels[texel];
                 Color32::from_rgba_unmultiplied(red, green, blue, alpha)
             }
-            Texels::Floats(texels) => egui::Rgba::from_rgb(texels[texel][0], texels[texel][1], texels[texel][2]).into(),
+            Texels::Floats(texels) => {
+                egui::Rgba::from_rgb(texels[texel][0], texels[texel][1], texels[texel][2]).into()
+            }
         }
     };
     ColorImage::new([SIDE; 2], (0..SIDE * SIDE).map(pixel).collect())

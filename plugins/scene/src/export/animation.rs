@@ -23,13 +23,22 @@ pub fn channels(node: &Node) -> Vec<(Channel, Vec<f32>)> {
     if let Some(light) = node.light {
         let intensity = light.candela.max_element();
         let color = if intensity > 0.0 { light.candela / intensity } else { glam::Vec3::ONE };
-        channels.extend([(Channel::Intensity, vec![intensity]), (Channel::Color, color.to_array().to_vec())]);
+        channels.extend([
+            (Channel::Intensity, vec![intensity]),
+            (Channel::Color, color.to_array().to_vec()),
+        ]);
     }
     channels
 }
 
 /// A track through a value for each time, without the keys inside runs of equal values.
-pub fn track(node: usize, channel: Channel, blend: Blend, times_s: &[f32], mut frames: Vec<Vec<f32>>) -> Track {
+pub fn track(
+    node: usize,
+    channel: Channel,
+    blend: Blend,
+    times_s: &[f32],
+    mut frames: Vec<Vec<f32>>,
+) -> Track {
     if channel == Channel::Rotation {
         // Of a quaternion's two signs, the one nearer the last turns the short way.
         let mut last = glam::Vec4::W;
@@ -39,8 +48,18 @@ pub fn track(node: usize, channel: Channel, blend: Blend, times_s: &[f32], mut f
             *frame = last.to_array().to_vec();
         }
     }
-    let is_needed = |&index: &usize| index == 0 || frames[index - 1] != frames[index] || frames.get(index + 1) != Some(&frames[index]);
+    let is_needed = |&index: &usize| {
+        index == 0
+            || frames[index - 1] != frames[index]
+            || frames.get(index + 1) != Some(&frames[index])
+    };
     let kept: Vec<usize> = (0..frames.len()).filter(is_needed).collect();
     let values = kept.iter().flat_map(|&index| frames[index].iter().copied()).collect();
-    Track { node, channel, blend, times_s: kept.iter().map(|&index| times_s[index]).collect(), values }
+    Track {
+        node,
+        channel,
+        blend,
+        times_s: kept.iter().map(|&index| times_s[index]).collect(),
+        values,
+    }
 }

@@ -48,9 +48,24 @@ impl<'a> Builder<'a> {
         let changed = retouch::changed(snapshot);
         let library = snapshot.channel::<Keyed<limelight_world::library::Library>>();
         let named = library.into_iter().flat_map(|library| &library.materials);
-        let names = named.map(|(id, base)| (changed.get(&base.key()).unwrap_or(base).key(), id.rsplit('#').next().unwrap_or(id))).collect();
+        let names = named
+            .map(|(id, base)| {
+                (
+                    changed.get(&base.key()).unwrap_or(base).key(),
+                    id.rsplit('#').next().unwrap_or(id),
+                )
+            })
+            .collect();
         let (materials, images, parts) = Default::default();
-        Self { model: Model { metres_per_unit: 1.0, ..Model::default() }, catalog: snapshot.channel(), changed, names, materials, images, parts }
+        Self {
+            model: Model { metres_per_unit: 1.0, ..Model::default() },
+            catalog: snapshot.channel(),
+            changed,
+            names,
+            materials,
+            images,
+            parts,
+        }
     }
 
     pub fn node(&mut self, node: Node) -> usize {
@@ -85,7 +100,13 @@ impl<'a> Builder<'a> {
         let instance = &shape.instance;
         let own = || {
             let (color, metallic, emissive) = (instance.tint, instance.metal, instance.glow);
-            Keyed::new(Material { color, metallic, emissive, roughness: 1.0 - 0.9 * instance.gloss, ..Material::default() })
+            Keyed::new(Material {
+                color,
+                metallic,
+                emissive,
+                roughness: 1.0 - 0.9 * instance.gloss,
+                ..Material::default()
+            })
         };
         let material = self.material(&shape.material.clone().unwrap_or_else(own));
         let part = self.part(key_of(&(&shape.mesh, material)), || Part {
@@ -99,21 +120,46 @@ impl<'a> Builder<'a> {
     }
 
     /// Adds all of a model's nodes, and returns the index of the first.
-    pub fn piece(&mut self, name: &str, parent: usize, piece: &Piece, material: Option<&Keyed<Material>>) -> usize {
+    pub fn piece(
+        &mut self,
+        name: &str,
+        parent: usize,
+        piece: &Piece,
+        material: Option<&Keyed<Material>>,
+    ) -> usize {
         let is_bare = piece.suffix.is_empty() && piece.asset_from_model == Affine3A::IDENTITY;
-        let root = if is_bare { parent } else { self.node(node_at(name, Some(parent), piece.asset_from_model)) };
-        let (model, first, first_skin) = (&piece.model.parsed, self.model.nodes.len(), self.model.skins.len());
+        let root = if is_bare {
+            parent
+        } else {
+            self.node(node_at(name, Some(parent), piece.asset_from_model))
+        };
+        let (model, first, first_skin) =
+            (&piece.model.parsed, self.model.nodes.len(), self.model.skins.len());
         for node in &model.nodes {
             let mut parts = Vec::new();
             for &index in &node.parts {
                 let part = &model.parts[index];
-                let material = self.material(material.or(piece.material.as_ref()).unwrap_or(&piece.model.materials[part.material]));
-                parts.push(self.part(key_of(&(model, index, material)), || Part { material, ..part.clone() }));
+                let material = self.material(
+                    material
+                        .or(piece.material.as_ref())
+                        .unwrap_or(&piece.model.materials[part.material]),
+                );
+                parts.push(
+                    self.part(key_of(&(model, index, material)), || Part {
+                        material,
+                        ..part.clone()
+                    }),
+                );
             }
-            let (parent, skin) = (Some(node.parent.map_or(root, |parent| first + parent)), node.skin.map(|skin| first_skin + skin));
+            let (parent, skin) = (
+                Some(node.parent.map_or(root, |parent| first + parent)),
+                node.skin.map(|skin| first_skin + skin),
+            );
             self.node(Node { parent, parts, skin, ..node.clone() });
         }
-        let moved = |skin: &Skin| Skin { joints: skin.joints.iter().map(|&(joint, bound)| (first + joint, bound)).collect() };
+        let moved = |skin: &Skin| Skin {
+            joints: skin.joints.iter().map(|&(joint, bound)| (first + joint, bound)).collect(),
+        };
         self.model.skins.extend(model.skins.iter().map(moved));
         first
     }
@@ -124,6 +170,8 @@ fn lifted(mesh: &Keyed<Mesh>) -> Keyed<Mesh> {
         return mesh.clone();
     }
     let mut own = Mesh::clone(mesh);
-    own.vertices.iter_mut().for_each(|vertex| vertex.position.y += LAYER_M * f32::from(vertex.finish[1]));
+    own.vertices
+        .iter_mut()
+        .for_each(|vertex| vertex.position.y += LAYER_M * f32::from(vertex.finish[1]));
     Keyed::known(key_of(&("lifted", mesh)), own)
 }

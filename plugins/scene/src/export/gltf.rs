@@ -41,17 +41,32 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
     let first_frame = animate::pose(snapshot.document, 0.0).0;
     let start = Snapshot { document: &first_frame, ..snapshot };
     let times_s = animation::times_s(snapshot.document.settings::<Timeline>().duration);
-    let mut export = Export { builder: Builder::new(start), nodes: BTreeMap::new(), times_s, tracks: Vec::new() };
+    let mut export = Export {
+        builder: Builder::new(start),
+        nodes: BTreeMap::new(),
+        times_s,
+        tracks: Vec::new(),
+    };
     export.scenery(start);
     if let Some(tree) = Hierarchy::of(start) {
-        nesting(tree.document).1.iter().filter(|(id, _)| !tree.hides(id)).for_each(|(id, _)| export.instance(tree, id));
+        nesting(tree.document)
+            .1
+            .iter()
+            .filter(|(id, _)| !tree.hides(id))
+            .for_each(|(id, _)| export.instance(tree, id));
         export.others(tree);
         export.curves(Hierarchy { document: snapshot.document, ..tree });
     }
     let mut model = export.builder.model;
-    model.clips.extend((!export.tracks.is_empty()).then(|| Clip { name: "timeline".into(), tracks: export.tracks }));
+    model.clips.extend(
+        (!export.tracks.is_empty())
+            .then(|| Clip { name: "timeline".into(), tracks: export.tracks }),
+    );
     let credits = export::credits(snapshot.document).into_iter().collect::<Vec<_>>().join("; ");
-    Ok(vec![("scene.glb".into(), limelight_formats::glb::write(&model, &credits).map_err(std::io::Error::other)?)])
+    Ok(vec![(
+        "scene.glb".into(),
+        limelight_formats::glb::write(&model, &credits).map_err(std::io::Error::other)?,
+    )])
 }
 
 /// The thing at a path, in its parent's space.
@@ -59,11 +74,19 @@ fn own_node(tree: Hierarchy, path: &str) -> Option<Node> {
     let (document, (section, id)) = (tree.document, path.split_once('/')?);
     Some(match section {
         Instance::SECTION => node_at(id, None, document.record::<Instance>(id)?.parent_from_own()),
-        Prop::SECTION => node_at(id, None, document.record::<Prop>(id)?.drawn(tree.library).instance.world_from_model()),
+        Prop::SECTION => node_at(
+            id,
+            None,
+            document.record::<Prop>(id)?.drawn(tree.library).instance.world_from_model(),
+        ),
         Light::SECTION => light_node(id, None, document.record::<Light>(id)?.light()),
         _ => {
             let view = document.record::<Camera>(id)?.view(Some(tree));
-            Node { fov_deg: Some(view.fov_deg), scale: Vec3::ONE, ..node_at(id, None, view.world_from_view()) }
+            Node {
+                fov_deg: Some(view.fov_deg),
+                scale: Vec3::ONE,
+                ..node_at(id, None, view.world_from_view())
+            }
         }
     })
 }
@@ -71,15 +94,31 @@ fn own_node(tree: Hierarchy, path: &str) -> Option<Node> {
 impl Export<'_> {
     /// What the other plugins draw, with the lamps lit.
     fn scenery(&mut self, snapshot: Snapshot) {
-        let night = snapshot.document.apply([&Edit::set("environment/sky", "night")]).unwrap_or_else(|_| snapshot.document.clone());
-        let world = World { channels: snapshot.world.channels.without::<Drawn>(), ..World::default() };
-        let scene = Snapshot { document: &night, world: &world, ..snapshot }.scene(limelight_world::Camera::looking(Vec3::Z, Vec3::ZERO));
-        let mut group = |name: &str, is_used: bool| is_used.then(|| self.builder.node(Node { name: name.into(), ..Node::default() }));
-        let (meshes, lamps) = (group("scenery", !scene.batches.is_empty()), group("lamps", !scene.lights.is_empty()));
-        for (number, batch) in scene.batches.iter().enumerate().filter(|(_, batch)| !batch.mesh.indices.is_empty()) {
-            let mesh_bounds = limelight_world::Aabb::of(batch.mesh.vertices.iter().map(|vertex| vertex.position));
+        let night = snapshot
+            .document
+            .apply([&Edit::set("environment/sky", "night")])
+            .unwrap_or_else(|_| snapshot.document.clone());
+        let world =
+            World { channels: snapshot.world.channels.without::<Drawn>(), ..World::default() };
+        let scene = Snapshot { document: &night, world: &world, ..snapshot }
+            .scene(limelight_world::Camera::looking(Vec3::Z, Vec3::ZERO));
+        let mut group = |name: &str, is_used: bool| {
+            is_used.then(|| self.builder.node(Node { name: name.into(), ..Node::default() }))
+        };
+        let (meshes, lamps) =
+            (group("scenery", !scene.batches.is_empty()), group("lamps", !scene.lights.is_empty()));
+        for (number, batch) in
+            scene.batches.iter().enumerate().filter(|(_, batch)| !batch.mesh.indices.is_empty())
+        {
+            let mesh_bounds =
+                limelight_world::Aabb::of(batch.mesh.vertices.iter().map(|vertex| vertex.position));
             for (index, &instance) in batch.instances.iter().enumerate() {
-                let shape = Shape { mesh: batch.mesh.clone(), mesh_bounds, material: batch.material.clone(), instance };
+                let shape = Shape {
+                    mesh: batch.mesh.clone(),
+                    mesh_bounds,
+                    material: batch.material.clone(),
+                    instance,
+                };
                 self.builder.shape(&format!("scenery-{number}-{index}"), meshes, &shape);
             }
         }
@@ -94,27 +133,43 @@ impl Export<'_> {
     }
 
     fn add(&mut self, tree: Hierarchy, path: String, parent: &str) -> Option<usize> {
-        let index = self.builder.node(Node { parent: self.parent(parent), ..own_node(tree, &path)? });
+        let index =
+            self.builder.node(Node { parent: self.parent(parent), ..own_node(tree, &path)? });
         self.nodes.insert(path, index);
         Some(index)
     }
 
     fn instance(&mut self, tree: Hierarchy, id: &str) {
         let Some(instance) = tree.document.record::<Instance>(id) else { return };
-        let (Some(own), Some(asset)) = (self.add(tree, format!("instances/{id}"), &instance.parent), tree.asset(instance)) else { return };
+        let (Some(own), Some(asset)) =
+            (self.add(tree, format!("instances/{id}"), &instance.parent), tree.asset(instance))
+        else {
+            return;
+        };
         let material = tree.library.materials.get(instance.material.as_str());
         for piece in &asset.pieces {
-            let (model, first) = (&piece.model.parsed, self.builder.piece(&format!("{id}{}", piece.suffix), own, piece, material));
+            let (model, first) = (
+                &piece.model.parsed,
+                self.builder.piece(&format!("{id}{}", piece.suffix), own, piece, material),
+            );
             for (index, node) in model.nodes.iter().enumerate() {
                 self.nodes.entry(format!("instances/{id}/{}", node.name)).or_insert(first + index);
             }
             let clips = model.clips_named(&instance.clip);
             let times_s = self.times_s.iter().filter(|_| !clips.is_empty());
-            let clip_times_s: Vec<f32> = times_s.map(|&time_s| instance.playback(time_s.into()).clip_time_s(model)).collect();
+            let clip_times_s: Vec<f32> = times_s
+                .map(|&time_s| instance.playback(time_s.into()).clip_time_s(model))
+                .collect();
             for track in clips.iter().flat_map(|clip| &clip.tracks) {
                 let frames = clip_times_s.iter().map(|&time_s| track.sample(time_s)).collect();
                 let blend = if track.blend == Blend::Step { Blend::Step } else { Blend::Linear };
-                self.tracks.push(animation::track(first + track.node, track.channel, blend, &self.times_s, frames));
+                self.tracks.push(animation::track(
+                    first + track.node,
+                    track.channel,
+                    blend,
+                    &self.times_s,
+                    frames,
+                ));
             }
         }
         for (suffix, light) in &asset.lights {
@@ -125,34 +180,55 @@ impl Export<'_> {
     /// Bulbs are left out: in another renderer they would shut their lights in.
     fn others(&mut self, tree: Hierarchy) {
         let document = tree.document;
-        for (id, prop) in document.records::<Prop>().filter(|(_, prop)| !prop.hidden && !tree.hides(&prop.parent)) {
-            let index = self.builder.shape(id, self.parent(&prop.parent), &prop.drawn(tree.library));
+        for (id, prop) in
+            document.records::<Prop>().filter(|(_, prop)| !prop.hidden && !tree.hides(&prop.parent))
+        {
+            let index =
+                self.builder.shape(id, self.parent(&prop.parent), &prop.drawn(tree.library));
             self.nodes.insert(format!("props/{id}"), index);
         }
-        for (id, light) in document.records::<Light>().filter(|(_, light)| !light.hidden && !tree.hides(&light.parent)) {
+        for (id, light) in document
+            .records::<Light>()
+            .filter(|(_, light)| !light.hidden && !tree.hides(&light.parent))
+        {
             self.add(tree, format!("lights/{id}"), &light.parent);
         }
-        for (id, camera) in document.records::<Camera>().filter(|(_, camera)| !tree.hides(&camera.parent)) {
+        for (id, camera) in
+            document.records::<Camera>().filter(|(_, camera)| !tree.hides(&camera.parent))
+        {
             self.add(tree, format!("cameras/{id}"), &camera.parent);
         }
     }
 
     fn curves(&mut self, tree: Hierarchy) {
-        let record = |binding: &Binding| binding.path.splitn(3, '/').take(2).collect::<Vec<_>>().join("/");
-        let paths: BTreeSet<String> = tree.document.records::<Binding>().map(|(_, binding)| record(binding)).filter(|path| self.nodes.contains_key(path)).collect();
+        let record =
+            |binding: &Binding| binding.path.splitn(3, '/').take(2).collect::<Vec<_>>().join("/");
+        let paths: BTreeSet<String> = tree
+            .document
+            .records::<Binding>()
+            .map(|(_, binding)| record(binding))
+            .filter(|path| self.nodes.contains_key(path))
+            .collect();
         let mut frames = BTreeMap::<_, Vec<Vec<f32>>>::new();
         for &time_s in self.times_s.iter().filter(|_| !paths.is_empty()) {
             let document = &animate::pose(tree.document, time_s.into()).0;
             for path in &paths {
-                let node = own_node(Hierarchy { document, time_s: Some(time_s.into()), ..tree }, path).unwrap_or_default();
+                let node =
+                    own_node(Hierarchy { document, time_s: Some(time_s.into()), ..tree }, path)
+                        .unwrap_or_default();
                 for (channel, values) in animation::channels(&node) {
                     frames.entry((self.nodes[path], channel)).or_default().push(values);
                 }
             }
         }
         // Splitting a matrix leaves noise in the channels that do not really change.
-        let differs = |a: &[f32], b: &[f32]| a.iter().zip(b).any(|(a, b)| (a - b).abs() > 1e-5 * a.abs().max(1.0));
-        for ((node, channel), frames) in frames.into_iter().filter(|(_, frames)| frames.iter().any(|frame| differs(frame, &frames[0]))) {
+        let differs = |a: &[f32], b: &[f32]| {
+            a.iter().zip(b).any(|(a, b)| (a - b).abs() > 1e-5 * a.abs().max(1.0))
+        };
+        for ((node, channel), frames) in frames
+            .into_iter()
+            .filter(|(_, frames)| frames.iter().any(|frame| differs(frame, &frames[0])))
+        {
             self.tracks.push(animation::track(node, channel, Blend::Linear, &self.times_s, frames));
         }
     }

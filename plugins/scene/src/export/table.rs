@@ -36,14 +36,28 @@ fn rows(snapshot: Snapshot<'_>) -> impl Iterator<Item = Row<'_>> {
     snapshot.channel::<Zones>().into_iter().flat_map(Zones::iter).flat_map(move |placement| {
         placement.asset.pieces.iter().map(move |piece| {
             let matrix = placement.world_from_asset * piece.asset_from_model;
-            let (axes, position) = (Vec3::AXES.map(|axis| matrix.transform_vector3(axis)), Vec3::from(matrix.translation));
-            let [tangent, up, normal] = axes.map(|axis| axis.normalize_or_zero().to_array().map(|part| limelight_geometry::rounded(part.into(), 6)));
-            let bounds = Some(piece.model.bounds.placed(matrix)).filter(|bounds| !bounds.is_empty());
+            let (axes, position) = (
+                Vec3::AXES.map(|axis| matrix.transform_vector3(axis)),
+                Vec3::from(matrix.translation),
+            );
+            let [tangent, up, normal] = axes.map(|axis| {
+                axis.normalize_or_zero()
+                    .to_array()
+                    .map(|part| limelight_geometry::rounded(part.into(), 6))
+            });
+            let bounds =
+                Some(piece.model.bounds.placed(matrix)).filter(|bounds| !bounds.is_empty());
             Row {
                 id: placement.id_of(piece),
                 asset: &piece.model.path,
                 tile: snapshot.world.grid.tile_at(position.xz().as_dvec2()),
-                vectors: [tidy(position), normal, up, tangent, axes.map(|axis| limelight_geometry::rounded(axis.length().into(), 6))],
+                vectors: [
+                    tidy(position),
+                    normal,
+                    up,
+                    tangent,
+                    axes.map(|axis| limelight_geometry::rounded(axis.length().into(), 6)),
+                ],
                 bounds: bounds.map_or([position; 2], |bounds| [bounds.min, bounds.max]).map(tidy),
                 tags: placement.tags_of(piece),
                 hidden: placement.hidden,
@@ -53,9 +67,14 @@ fn rows(snapshot: Snapshot<'_>) -> impl Iterator<Item = Row<'_>> {
 }
 
 fn write(snapshot: Snapshot, options: &Options) -> Vec<(String, Vec<u8>)> {
-    let mut rows: Vec<Row> = rows(snapshot).filter(|row| options.tiles.is_empty() || options.tiles.contains(&row.tile)).collect();
+    let mut rows: Vec<Row> = rows(snapshot)
+        .filter(|row| options.tiles.is_empty() || options.tiles.contains(&row.tile))
+        .collect();
     rows.sort_by(|a, b| a.id.cmp(&b.id));
-    vec![("instances.json".into(), to_json(&rows).into()), ("instances.ply".into(), to_ply(&rows).into())]
+    vec![
+        ("instances.json".into(), to_json(&rows).into()),
+        ("instances.ply".into(), to_ply(&rows).into()),
+    ]
 }
 
 fn to_json(rows: &[Row]) -> String {
@@ -72,7 +91,8 @@ fn to_json(rows: &[Row]) -> String {
 
 /// PLY holds only numbers, so the points are in the order of the JSON, and assets are numbered.
 fn to_ply(rows: &[Row]) -> String {
-    let assets: Vec<&str> = rows.iter().map(|row| row.asset).collect::<BTreeSet<_>>().into_iter().collect();
+    let assets: Vec<&str> =
+        rows.iter().map(|row| row.asset).collect::<BTreeSet<_>>().into_iter().collect();
     let mut text = "ply\nformat ascii 1.0\n".to_owned();
     for (number, asset) in assets.iter().enumerate() {
         // Some readers take only ASCII in the header, and end it at the first `end_header`.
@@ -85,8 +105,16 @@ fn to_ply(rows: &[Row]) -> String {
     }
     text += "property int asset\nproperty int tile_x\nproperty int tile_z\nend_header\n";
     for row in rows {
-        text.extend(row.vectors.iter().chain(&row.bounds).flatten().map(|number| format!("{number} ")));
-        let _ = writeln!(text, "{} {} {}", assets.binary_search(&row.asset).unwrap_or_default(), row.tile.x, row.tile.z);
+        text.extend(
+            row.vectors.iter().chain(&row.bounds).flatten().map(|number| format!("{number} ")),
+        );
+        let _ = writeln!(
+            text,
+            "{} {} {}",
+            assets.binary_search(&row.asset).unwrap_or_default(),
+            row.tile.x,
+            row.tile.z
+        );
     }
     text
 }

@@ -100,7 +100,16 @@ pub struct Grade {
 impl Default for Grade {
     fn default() -> Self {
         let (lift, one) = ([0.0; 3], [1.0; 3]);
-        Self { contrast: 1.0, saturation: 1.0, tint: one, lift, gamma: one, gain: one, lut: String::new(), lut_amount: 1.0 }
+        Self {
+            contrast: 1.0,
+            saturation: 1.0,
+            tint: one,
+            lift,
+            gamma: one,
+            gain: one,
+            lut: String::new(),
+            lut_amount: 1.0,
+        }
     }
 }
 

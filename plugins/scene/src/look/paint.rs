@@ -23,7 +23,8 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
         falloff_m: environment.fog_falloff as f32,
         color: single(environment.fog_color),
     };
-    scene.bloom = Bloom { strength: environment.bloom as f32, radius: environment.bloom_radius as f32 };
+    scene.bloom =
+        Bloom { strength: environment.bloom as f32, radius: environment.bloom_radius as f32 };
 
     let grade = document.settings::<Grade>();
     scene.grade = limelight_viewport::Grade {
@@ -37,9 +38,15 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
         lut_amount: grade.lut_amount as f32,
     };
 
-    let mut effects: Vec<_> = document.records::<PostEffect>().map(|(_, effect)| effect).filter(|effect| effect.enabled).collect();
+    let mut effects: Vec<_> = document
+        .records::<PostEffect>()
+        .map(|(_, effect)| effect)
+        .filter(|effect| effect.enabled)
+        .collect();
     effects.sort_by_key(|effect| effect.order);
-    let shaded = |effect: &PostEffect| shaders::shaded(catalog?, &effect.shader, ShaderKind::PostEffect, &effect.parameters);
+    let shaded = |effect: &PostEffect| {
+        shaders::shaded(catalog?, &effect.shader, ShaderKind::PostEffect, &effect.parameters)
+    };
     scene.effects = effects.into_iter().filter_map(shaded).collect();
     if !scene.effects.is_empty() {
         scene.time_s = snapshot.time_s as f32;
@@ -51,5 +58,10 @@ pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
         let path = format!("{}/{id}", PostEffect::SECTION);
         shaders::require(world, &path, &effect.shader, ShaderKind::PostEffect, &effect.parameters);
     }
-    shaders::require_file(world, Grade::SECTION, &document.settings::<Grade>().lut, crate::assets::kind::Kind::Lut);
+    shaders::require_file(
+        world,
+        Grade::SECTION,
+        &document.settings::<Grade>().lut,
+        crate::assets::kind::Kind::Lut,
+    );
 }

@@ -10,9 +10,24 @@ use crate::objects::commands::{ADD_CAMERA, ADD_LIGHT, ADD_PROP};
 pub fn ui(ui: &mut Ui, cx: &mut Cx) {
     widgets::toolbar(ui, |ui| {
         for (icon, label, help, command) in [
-            (icons::ICON_VIDEOCAM, "Camera", "Add a camera that sees what the viewport does", ADD_CAMERA),
-            (icons::ICON_LIGHTBULB, "Light", "Add a point light where the viewport looks", ADD_LIGHT),
-            (icons::ICON_DEPLOYED_CODE, "Prop", "Add a simple solid where the viewport looks", ADD_PROP),
+            (
+                icons::ICON_VIDEOCAM,
+                "Camera",
+                "Add a camera that sees what the viewport does",
+                ADD_CAMERA,
+            ),
+            (
+                icons::ICON_LIGHTBULB,
+                "Light",
+                "Add a point light where the viewport looks",
+                ADD_LIGHT,
+            ),
+            (
+                icons::ICON_DEPLOYED_CODE,
+                "Prop",
+                "Add a simple solid where the viewport looks",
+                ADD_PROP,
+            ),
         ] {
             if widgets::button(ui, icon, label, help, false).clicked() {
                 (command.run)(cx);
@@ -23,8 +38,16 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
         let preset = sky::name(cx.document().settings::<Environment>().sky);
         let only = |names| Properties::Only(names);
         for (title, path, which) in [
-            ("Environment", Environment::SECTION, only(&["sky", "sun_direction_deg", "exposure", "ground"][..])),
-            ("Fog and bloom", Environment::SECTION, only(&["fog", "fog_base", "fog_falloff", "fog_color", "bloom", "bloom_radius"])),
+            (
+                "Environment",
+                Environment::SECTION,
+                only(&["sky", "sun_direction_deg", "exposure", "ground"][..]),
+            ),
+            (
+                "Fog and bloom",
+                Environment::SECTION,
+                only(&["fog", "fog_base", "fog_falloff", "fog_color", "bloom", "bloom_radius"]),
+            ),
             ("Grade", Grade::SECTION, Properties::All),
             (&format!("{} sky", label_of(preset)), &format!("sky/{preset}"), Properties::All),
         ] {
@@ -39,7 +62,14 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
 
 fn effects(ui: &mut Ui, cx: &mut Cx) {
     header(ui, "Post effects", |ui| {
-        if widgets::icon_button(ui, icons::ICON_ADD, "Add a post effect, with a new WGSL file to edit", false).clicked() {
+        if widgets::icon_button(
+            ui,
+            icons::ICON_ADD,
+            "Add a post effect, with a new WGSL file to edit",
+            false,
+        )
+        .clicked()
+        {
             (shaders::ADD_EFFECT.run)(cx);
         }
     });

@@ -14,7 +14,12 @@ use super::model::Preset;
 use crate::objects::{single, tidy};
 
 /// In the order of `Preset`.
-const PRESETS: [(&str, Sky); 4] = [("noon", Sky::NOON), ("sunset", Sky::SUNSET), ("overcast", Sky::OVERCAST), ("night", Sky::NIGHT)];
+const PRESETS: [(&str, Sky); 4] = [
+    ("noon", Sky::NOON),
+    ("sunset", Sky::SUNSET),
+    ("overcast", Sky::OVERCAST),
+    ("night", Sky::NIGHT),
+];
 static IDS: LazyLock<[Id; 4]> = LazyLock::new(|| PRESETS.map(|(name, _)| name.into()));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -61,7 +66,11 @@ pub const COLLECTION: Collection = Collection {
     section: SkyOverride::SECTION,
     title: "Skies",
     icon: icons::ICON_CLOUD,
-    generated: Some(Generated { ids: |_| Box::new(IDS.iter()), item: |_, id| item(id), anchor: |_, id, _| item(id).is_some() }),
+    generated: Some(Generated {
+        ids: |_| Box::new(IDS.iter()),
+        item: |_, id| item(id),
+        anchor: |_, id, _| item(id).is_some(),
+    }),
 };
 
 pub fn name(preset: Preset) -> &'static str {
@@ -71,7 +80,11 @@ pub fn name(preset: Preset) -> &'static str {
 /// The sun's illuminance and colour, and the sky's greatest luminance.
 fn strengths(sky: &Sky) -> (f32, Vec3, f32) {
     let lux = sky.sun_lux.max_element();
-    (lux, if lux > 0.0 { sky.sun_lux / lux } else { Vec3::ONE }, sky.zenith.max(sky.horizon).max_element())
+    (
+        lux,
+        if lux > 0.0 { sky.sun_lux / lux } else { Vec3::ONE },
+        sky.zenith.max(sky.horizon).max_element(),
+    )
 }
 
 fn item(id: &str) -> Option<Item> {
@@ -82,7 +95,11 @@ fn item(id: &str) -> Option<Item> {
         "sun_elevation_deg": sky.sun_elevation_deg, "sun_lux": lux, "sun_color": tidy(color),
         "luminance": limelight_geometry::rounded(luminance.into(), 4), "zenith": tidy(sky.zenith / luminance), "horizon": tidy(sky.horizon / luminance),
     });
-    Some(Item { values: object(values), note: "Choose it under Environment.".into(), bounds: Default::default() })
+    Some(Item {
+        values: object(values),
+        note: "Choose it under Environment.".into(),
+        bounds: Default::default(),
+    })
 }
 
 /// The sky, and whether it is uniform.
@@ -90,7 +107,10 @@ pub fn sky(document: &Document, preset: Preset) -> (Sky, bool) {
     let (name, base) = PRESETS[preset as usize];
     let Some(own) = document.record::<SkyOverride>(name) else { return (base, false) };
     if own.kind == Some(SkyKind::Uniform) {
-        return (Sky { night: base.night, ..Sky::uniform(own.radiance.map_or(Vec3::ONE, single)) }, true);
+        return (
+            Sky { night: base.night, ..Sky::uniform(own.radiance.map_or(Vec3::ONE, single)) },
+            true,
+        );
     }
     let (lux, color, brightest) = strengths(&base);
     let luminance = own.luminance.map_or(brightest, |own| own as f32);

@@ -1,7 +1,9 @@
 //! Materials as the Outliner, the Inspector and `get` show them, and what can be wrong with them.
 
 use limelight_api::references::Reference;
-use limelight_api::{Collection, Cx, Generated, Item, Problem, Severity, Snapshot, World, icons, object};
+use limelight_api::{
+    Collection, Cx, Generated, Item, Problem, Severity, Snapshot, World, icons, object,
+};
 use limelight_derive::{Keyed, Pass};
 use limelight_document::{Document, Edit, Record};
 use limelight_world::library::Library;
@@ -19,14 +21,20 @@ pub const COLLECTION: Collection = Collection {
     title: "Materials",
     icon: icons::ICON_TEXTURE,
     generated: Some(Generated {
-        ids: |world| Box::new(world.channels.all::<Keyed<Library>>().flat_map(|library| library.materials.keys())),
+        ids: |world| {
+            Box::new(
+                world.channels.all::<Keyed<Library>>().flat_map(|library| library.materials.keys()),
+            )
+        },
         item,
         anchor: |snapshot, id, record| {
             // The artist's own must say something, or it would be taken for no change and removed.
             if is_authored(id) {
                 record.entry("shading").or_insert(json!(Shading::MetallicRoughness));
             }
-            is_authored(id) || item(snapshot, id).is_some() || snapshot.document.entry(MaterialRecord::SECTION, id).is_some()
+            is_authored(id)
+                || item(snapshot, id).is_some()
+                || snapshot.document.entry(MaterialRecord::SECTION, id).is_some()
         },
     }),
 };
@@ -34,7 +42,8 @@ pub const COLLECTION: Collection = Collection {
 pub const REFERENCE: Reference = Reference {
     kind: "material",
     options: |snapshot, _| {
-        let mut ids: Vec<String> = snapshot.ids(MaterialRecord::SECTION).map(|id| id.to_string()).collect();
+        let mut ids: Vec<String> =
+            snapshot.ids(MaterialRecord::SECTION).map(|id| id.to_string()).collect();
         ids.sort_by_key(|id| !is_authored(id));
         ids
     },
@@ -44,7 +53,8 @@ pub const REFERENCE: Reference = Reference {
 /// Adds one, and gives it to the selected instances and props.
 pub fn add(cx: &mut Cx, record: MaterialRecord, also: Vec<Edit>) {
     let id = cx.document().free_id(MaterialRecord::SECTION, "material");
-    let wearers = [cx.session.selection.within("instances"), cx.session.selection.within("props")].concat();
+    let wearers =
+        [cx.session.selection.within("instances"), cx.session.selection.within("props")].concat();
     let worn = wearers.iter().map(|path| Edit::set(format!("{path}/material"), &id));
     let record = MaterialRecord { shading: Some(Shading::MetallicRoughness), ..record };
     cx.edit("Add material", also.into_iter().chain([Edit::put(id.clone(), record)]).chain(worn));
@@ -52,10 +62,12 @@ pub fn add(cx: &mut Cx, record: MaterialRecord, also: Vec<Edit>) {
 }
 
 fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
-    let (base, catalog) = (snapshot.channel::<Keyed<Library>>()?.materials.get(id)?, snapshot.channel::<Catalog>()?);
+    let (base, catalog) =
+        (snapshot.channel::<Keyed<Library>>()?.materials.get(id)?, snapshot.channel::<Catalog>()?);
     let number = |value: f32| limelight_geometry::rounded(value.into(), 5);
     let (strength, color) = emission(base);
-    let shader = snapshot.document.record::<MaterialRecord>(id).and_then(|record| record.shader.as_deref());
+    let shader =
+        snapshot.document.record::<MaterialRecord>(id).and_then(|record| record.shader.as_deref());
     let mut values = object(json!({
         "shading": if base.blinn_phong { Shading::BlinnPhong } else { Shading::MetallicRoughness },
         "color": tidy(base.color), "opacity": number(base.opacity), "cutoff": number(base.cutoff),
@@ -67,7 +79,9 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
         "shader": "", "parameters": shaders::defaults(catalog, shader.unwrap_or_default()),
     }));
     for (field, map) in MaterialRecord::MAP_FIELDS.into_iter().zip(&base.maps) {
-        let name = map.as_ref().map(|map| catalog.origins.get(&map.key()).map_or("(missing)", |(name, _)| name));
+        let name = map
+            .as_ref()
+            .map(|map| catalog.origins.get(&map.key()).map_or("(missing)", |(name, _)| name));
         values.insert(field.into(), name.unwrap_or_default().into());
     }
     let note = match id.split_once('#') {
@@ -100,9 +114,13 @@ pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
 
 fn orphan(document: &Document, library: &Library, id: &str, path: &str) -> Problem {
     let (file, name) = id.split_once('#').unwrap_or_default();
-    let message = format!("Orphan: {file} has no material {name} any more. Your changes do nothing for now.");
+    let message =
+        format!("Orphan: {file} has no material {name} any more. Your changes do nothing for now.");
     let mut problem = Problem::new(Severity::Warning, message).about(path.into());
-    let is_free = |other: &&limelight_world::Id| other.starts_with(&format!("{file}#")) && document.entry(MaterialRecord::SECTION, other).is_none();
+    let is_free = |other: &&limelight_world::Id| {
+        other.starts_with(&format!("{file}#"))
+            && document.entry(MaterialRecord::SECTION, other).is_none()
+    };
     if let Some(other) = library.materials.keys().find(is_free) {
         problem.message += &format!(" Reattach would give them to {other}.");
         let moved = Edit::set(format!("materials/{other}"), document.get(path).unwrap_or_default());

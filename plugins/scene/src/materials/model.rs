@@ -96,10 +96,18 @@ pub struct MaterialRecord {
 
 impl MaterialRecord {
     /// The names of its fields for maps, by `Slot`.
-    pub const MAP_FIELDS: [&str; 6] = ["color_map", "finish_map", "normal_map", "occlusion_map", "emission_map", "opacity_map"];
+    pub const MAP_FIELDS: [&str; 6] =
+        ["color_map", "finish_map", "normal_map", "occlusion_map", "emission_map", "opacity_map"];
 
     pub fn maps(&self) -> [&Option<String>; 6] {
-        [&self.color_map, &self.finish_map, &self.normal_map, &self.occlusion_map, &self.emission_map, &self.opacity_map]
+        [
+            &self.color_map,
+            &self.finish_map,
+            &self.normal_map,
+            &self.occlusion_map,
+            &self.emission_map,
+            &self.opacity_map,
+        ]
     }
 }
 

@@ -15,7 +15,9 @@ use crate::objects::single;
 
 /// The changed materials, by the keys of the library's.
 pub fn changed(snapshot: Snapshot) -> HashMap<Key, Keyed<Material>> {
-    let Some((library, catalog)) = snapshot.channel::<Keyed<Library>>().zip(snapshot.channel::<Catalog>()) else {
+    let Some((library, catalog)) =
+        snapshot.channel::<Keyed<Library>>().zip(snapshot.channel::<Catalog>())
+    else {
         return HashMap::new();
     };
     let records = snapshot.document.records::<MaterialRecord>();
@@ -37,7 +39,9 @@ fn retouched(base: &Material, record: &MaterialRecord, catalog: &Catalog) -> Mat
         None => base.maps[slot as usize].clone(),
     };
     Material {
-        blinn_phong: record.shading.map_or(base.blinn_phong, |shading| shading == Shading::BlinnPhong),
+        blinn_phong: record
+            .shading
+            .map_or(base.blinn_phong, |shading| shading == Shading::BlinnPhong),
         color: record.color.map_or(base.color, single),
         opacity: number(record.opacity, base.opacity),
         metallic: number(record.metallic, base.metallic),
@@ -50,8 +54,11 @@ fn retouched(base: &Material, record: &MaterialRecord, catalog: &Catalog) -> Mat
         cutoff: number(record.cutoff, base.cutoff),
         double_sided: record.double_sided.unwrap_or(base.double_sided),
         maps: Slot::ALL.map(map),
-        map_from_uv: Affine2::from_scale(Vec2::splat(number(record.tiling, 1.0))) * base.map_from_uv,
-        shader: record.shader.as_ref().and_then(|path| shaders::shaded(catalog, path, ShaderKind::Material, &record.parameters)),
+        map_from_uv: Affine2::from_scale(Vec2::splat(number(record.tiling, 1.0)))
+            * base.map_from_uv,
+        shader: record.shader.as_ref().and_then(|path| {
+            shaders::shaded(catalog, path, ShaderKind::Material, &record.parameters)
+        }),
         ..base.clone()
     }
 }

@@ -74,7 +74,9 @@ impl Record for Camera {
 impl Camera {
     /// In its parent's space.
     pub fn view(&self, tree: Option<Hierarchy>) -> limelight_world::Camera {
-        let inherited = tree.filter(|_| self.lens == Lens::FromParent).and_then(|tree| tree.node(&self.parent)?.0.fov_deg);
+        let inherited = tree
+            .filter(|_| self.lens == Lens::FromParent)
+            .and_then(|tree| tree.node(&self.parent)?.0.fov_deg);
         limelight_world::Camera {
             fov_deg: inherited.map_or(self.fov_deg as f32, |fov_deg| fov_deg.clamp(1.0, 170.0)),
             roll_deg: self.roll_deg as f32,
@@ -87,19 +89,25 @@ impl Camera {
 /// In world space.
 pub fn find(snapshot: Snapshot, id: &str) -> Option<limelight_world::Camera> {
     let (record, tree) = (snapshot.document.record::<Camera>(id)?, Hierarchy::of(snapshot));
-    let (view, frame) = (record.view(tree), tree.map(|tree| tree.frame(&record.parent)).unwrap_or_default());
+    let (view, frame) =
+        (record.view(tree), tree.map(|tree| tree.frame(&record.parent)).unwrap_or_default());
     if frame == Affine3A::IDENTITY {
         return Some(view);
     }
-    Some(view.aimed(frame * view.world_from_view(), frame.transform_vector3(view.target - view.eye).length().max(0.1)))
+    Some(view.aimed(
+        frame * view.world_from_view(),
+        frame.transform_vector3(view.target - view.eye).length().max(0.1),
+    ))
 }
 
 /// The edits that attach a camera to each of a model's own, focused on the model and stopped down.
 pub fn of_model(document: &Document, instance: &str, model: &ReadyModel) -> Vec<Edit> {
-    let (pose, mut document, mut edits) = (model.parsed.pose(&[], 0.0), document.clone(), Vec::new());
+    let (pose, mut document, mut edits) =
+        (model.parsed.pose(&[], 0.0), document.clone(), Vec::new());
     for (node, place) in pose.nodes.iter().zip(&pose.model_from_node) {
         let Some(fov_deg) = node.fov_deg else { continue };
-        let away_m = Some(model.bounds.center().distance(place.translation.into())).filter(|away_m| away_m.is_normal());
+        let away_m = Some(model.bounds.center().distance(place.translation.into()))
+            .filter(|away_m| away_m.is_normal());
         let focus_distance = rounded(away_m.unwrap_or(10.0).clamp(0.5, 10_000.0).into(), 2);
         let ahead = focus_distance / f64::from(place.transform_vector3(Vec3::Z).length().max(1e-3));
         let camera = Camera {
@@ -121,21 +129,54 @@ pub fn of_model(document: &Document, instance: &str, model: &ReadyModel) -> Vec<
 /// Focal length is the field of view by another name, so it has no field of its own.
 pub fn inspect(ui: &mut egui::Ui, cx: &mut Cx, paths: &[String]) {
     let id = paths[0].trim_start_matches("cameras/");
-    let Some((view, record)) = cx.now().camera(id).zip(cx.animated.record::<Camera>(id)) else { return };
+    let Some((view, record)) = cx.now().camera(id).zip(cx.animated.record::<Camera>(id)) else {
+        return;
+    };
     let before_mm = rounded(f64::from(view.focal_length_m()) * 1000.0, 1);
     let mut length_mm = before_mm;
     ui.add_enabled_ui(record.lens == Lens::Own, |ui| {
-        property_row(ui, "Focal length", "On a 36 x 24 mm sensor. It sets the field of view.", false, |ui| {
-            widgets::number(ui, ui.available_width() - theme::ROW, "Focal length", "mm", 5.0, &mut length_mm)
-        })
+        property_row(
+            ui,
+            "Focal length",
+            "On a 36 x 24 mm sensor. It sets the field of view.",
+            false,
+            |ui| {
+                widgets::number(
+                    ui,
+                    ui.available_width() - theme::ROW,
+                    "Focal length",
+                    "mm",
+                    5.0,
+                    &mut length_mm,
+                )
+            },
+        )
     });
     if length_mm != before_mm {
-        let fov_deg = limelight_world::Camera::fov_deg_of(length_mm.max(1.0) as f32 / 1000.0).clamp(1.0, 170.0);
-        cx.edit("Set focal length", paths.iter().map(|path| Edit::set(format!("{path}/fov_deg"), rounded(fov_deg.into(), 4))));
+        let fov_deg = limelight_world::Camera::fov_deg_of(length_mm.max(1.0) as f32 / 1000.0)
+            .clamp(1.0, 170.0);
+        cx.edit(
+            "Set focal length",
+            paths
+                .iter()
+                .map(|path| Edit::set(format!("{path}/fov_deg"), rounded(fov_deg.into(), 4))),
+        );
     }
     ui.horizontal_wrapped(|ui| {
-        limelight_api::placed::place_button(ui, cx, icons::ICON_CENTER_FOCUS_STRONG, limelight_api::FOCUSING);
+        limelight_api::placed::place_button(
+            ui,
+            cx,
+            icons::ICON_CENTER_FOCUS_STRONG,
+            limelight_api::FOCUSING,
+        );
         let is_on = cx.session.shows_focus;
-        cx.session.shows_focus ^= widgets::button(ui, icons::ICON_BLUR_LINEAR, "Focus plane", "Mark what is sharp", is_on).clicked();
+        cx.session.shows_focus ^= widgets::button(
+            ui,
+            icons::ICON_BLUR_LINEAR,
+            "Focus plane",
+            "Mark what is sharp",
+            is_on,
+        )
+        .clicked();
     });
 }

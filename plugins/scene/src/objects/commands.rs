@@ -18,7 +18,8 @@ use super::tidy;
 use crate::assets::{items, kind, prefab_edits};
 
 pub const ADD_CAMERA: Command = Command::adding("Add camera", add_camera);
-pub const ADD_LIGHT: Command = Command::adding("Add light", |cx| add_light(cx, "light", LightKind::Point));
+pub const ADD_LIGHT: Command =
+    Command::adding("Add light", |cx| add_light(cx, "light", LightKind::Point));
 pub const ADD_PROP: Command = Command::adding("Add prop", |cx| {
     cx.add("Add prop", Prop::SECTION, "prop", Prop { position: ahead(cx, 0.5), ..Prop::default() })
 });
@@ -29,15 +30,27 @@ pub const COMMANDS: [Command; 14] = [
     Command::adding("Add spot light", |cx| add_light(cx, "spot", LightKind::Spot)),
     Command::adding("Add directional light", |cx| add_light(cx, "moon", LightKind::Directional)),
     ADD_PROP,
-    Command::editing("Parent to the last selected", Some((Modifiers::COMMAND, Key::P)), parent_to_active),
-    Command::editing("Clear parent", Some((Modifiers::ALT, Key::P)), |cx| attach(cx, "Clear parent", "", Affine3A::IDENTITY, Vec::new())),
+    Command::editing(
+        "Parent to the last selected",
+        Some((Modifiers::COMMAND, Key::P)),
+        parent_to_active,
+    ),
+    Command::editing("Clear parent", Some((Modifiers::ALT, Key::P)), |cx| {
+        attach(cx, "Clear parent", "", Affine3A::IDENTITY, Vec::new())
+    }),
     Command::editing("Group", Some((Modifiers::COMMAND, Key::G)), group),
-    Command::editing("Hide or show", Some((Modifiers::NONE, Key::H)), |cx| switch(cx, "hidden", ["Hide", "Show"])),
-    Command::editing("Lock or unlock", Some((Modifiers::NONE, Key::L)), |cx| switch(cx, "locked", ["Lock", "Unlock"])),
+    Command::editing("Hide or show", Some((Modifiers::NONE, Key::H)), |cx| {
+        switch(cx, "hidden", ["Hide", "Show"])
+    }),
+    Command::editing("Lock or unlock", Some((Modifiers::NONE, Key::L)), |cx| {
+        switch(cx, "locked", ["Lock", "Unlock"])
+    }),
     Command::editing("Tag as building, or untag", None, tag_as_building),
     Command::editing("Make prefab", None, |cx| prefab_edits::make(cx, None)),
     Command::editing("Unpack prefab", None, prefab_edits::unpack),
-    Command::adding("Add material", |cx| crate::materials::items::add(cx, Default::default(), Vec::new())),
+    Command::adding("Add material", |cx| {
+        crate::materials::items::add(cx, Default::default(), Vec::new())
+    }),
 ];
 
 pub const CLIPS: Reference = Reference {
@@ -45,8 +58,15 @@ pub const CLIPS: Reference = Reference {
     options: |snapshot, path| {
         let instance = snapshot.document.record::<Instance>(path.trim_start_matches("instances/"));
         let asset = instance.and_then(|instance| Hierarchy::of(snapshot)?.asset(instance));
-        let clips = asset.into_iter().flat_map(|asset| &asset.pieces).flat_map(|piece| &piece.model.parsed.clips);
-        clips.map(|clip| clip.name.clone()).collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let clips = asset
+            .into_iter()
+            .flat_map(|asset| &asset.pieces)
+            .flat_map(|piece| &piece.model.parsed.clips);
+        clips
+            .map(|clip| clip.name.clone())
+            .collect::<std::collections::BTreeSet<_>>()
+            .into_iter()
+            .collect()
     },
     name_of: |_| None,
 };
@@ -58,38 +78,74 @@ fn ahead(cx: &Cx, height_m: f32) -> [f64; 3] {
 }
 
 fn add_light(cx: &mut Cx, stem: &str, kind: LightKind) {
-    let (direction, candela) = [([0.0, -1.0, 0.0], 100.0), ([0.0, -1.0, 0.0], 600.0), ([0.5, -0.7, -0.5], 100.0)][kind as usize];
+    let (direction, candela) =
+        [([0.0, -1.0, 0.0], 100.0), ([0.0, -1.0, 0.0], 600.0), ([0.5, -0.7, -0.5], 100.0)]
+            [kind as usize];
     let position = ahead(cx, if kind == LightKind::Point { 2.0 } else { 4.0 });
-    cx.add("Add light", Light::SECTION, stem, Light { kind, position, direction, candela, bulb: 0.1, ..Light::default() });
+    cx.add(
+        "Add light",
+        Light::SECTION,
+        stem,
+        Light { kind, position, direction, candela, bulb: 0.1, ..Light::default() },
+    );
 }
 
 fn add_camera(cx: &mut Cx) {
     let view = cx.camera();
-    let [position, target] = [view.eye, view.target].map(|point| tidy(point).map(|part| rounded(part, 2)));
+    let [position, target] =
+        [view.eye, view.target].map(|point| tidy(point).map(|part| rounded(part, 2)));
     let focus_distance = f64::from(view.eye.distance(view.target)).round().clamp(1.0, 10_000.0);
-    let camera = Camera { position, target, fov_deg: view.fov_deg.into(), focus_distance, ..Camera::default() };
+    let camera = Camera {
+        position,
+        target,
+        fov_deg: view.fov_deg.into(),
+        focus_distance,
+        ..Camera::default()
+    };
     let stem = if cx.snapshot.main_camera().is_none() { "main" } else { "camera" };
     cx.add("Add camera", Camera::SECTION, stem, camera);
 }
 
 pub fn place(cx: &mut Cx, asset: &str, point: DVec3) {
     let stem = safe_name(kind::stem(asset));
-    let instance = Instance { asset: asset.into(), position: millimetres(point).into(), ..Instance::default() };
+    let instance = Instance {
+        asset: asset.into(),
+        position: millimetres(point).into(),
+        ..Instance::default()
+    };
     cx.add(&format!("Place {stem}"), Instance::SECTION, &stem, instance);
 }
 
 /// The selected things that can have a parent, and are not attached to another of them.
 fn outermost(cx: &Cx) -> Vec<String> {
-    let is_selected = |name: &str| cx.session.selection.contains(&format!("instances/{}", name.split('/').next().unwrap_or(name)));
-    let is_outermost = |path: &&str| parent_of(cx.document(), path).is_some_and(|parent| !lineage(cx.document(), parent).any(|(name, _)| is_selected(name)));
+    let is_selected = |name: &str| {
+        cx.session
+            .selection
+            .contains(&format!("instances/{}", name.split('/').next().unwrap_or(name)))
+    };
+    let is_outermost = |path: &&str| {
+        parent_of(cx.document(), path).is_some_and(|parent| {
+            !lineage(cx.document(), parent).any(|(name, _)| is_selected(name))
+        })
+    };
     cx.session.selection.iter().filter(is_outermost).map(String::from).collect()
 }
 
 /// Gives the selected things a parent, leaving them where they are in the world.
-fn attach(cx: &mut Cx, label: &str, parent: &str, world_from_parent: Affine3A, mut edits: Vec<Edit>) {
+fn attach(
+    cx: &mut Cx,
+    label: &str,
+    parent: &str,
+    world_from_parent: Affine3A,
+    mut edits: Vec<Edit>,
+) {
     let own = format!("instances/{parent}");
     for path in outermost(cx).iter().filter(|path| **path != own) {
-        edits.extend(Pose::of(cx.now(), path).map(|pose| pose.rehomed(world_from_parent)).unwrap_or_default());
+        edits.extend(
+            Pose::of(cx.now(), path)
+                .map(|pose| pose.rehomed(world_from_parent))
+                .unwrap_or_default(),
+        );
         edits.push(Edit::set(format!("{path}/parent"), parent));
     }
     cx.edit(label, edits);
@@ -97,12 +153,19 @@ fn attach(cx: &mut Cx, label: &str, parent: &str, world_from_parent: Affine3A, m
 
 fn parent_to_active(cx: &mut Cx) {
     let selection = cx.session.selection.clone();
-    let parent = selection.active().and_then(|path| path.strip_prefix("instances/")).filter(|_| selection.iter().count() > 1);
+    let parent = selection
+        .active()
+        .and_then(|path| path.strip_prefix("instances/"))
+        .filter(|_| selection.iter().count() > 1);
     let (Some(parent), Some(tree)) = (parent, Hierarchy::of(cx.now())) else {
-        return cx.actions.push(Action::Refuse("Select the children, and last the instance that is to be their parent.".into()));
+        return cx.actions.push(Action::Refuse(
+            "Select the children, and last the instance that is to be their parent.".into(),
+        ));
     };
     // The parent's own parents cannot become its children.
-    let above: Vec<String> = lineage(cx.document(), parent).filter_map(|(name, _)| Some(format!("instances/{}", name.split('/').next()?))).collect();
+    let above: Vec<String> = lineage(cx.document(), parent)
+        .filter_map(|(name, _)| Some(format!("instances/{}", name.split('/').next()?)))
+        .collect();
     cx.session.selection.retain(|path| !above.iter().any(|own| own == path));
     attach(cx, "Set parent", parent, tree.frame(parent), Vec::new());
     cx.session.selection = selection;
@@ -111,7 +174,9 @@ fn parent_to_active(cx: &mut Cx) {
 fn group(cx: &mut Cx) {
     let first = outermost(cx).into_iter().next();
     let Some(origin) = first.and_then(|path| Pose::of(cx.now(), &path)?.point("position")) else {
-        return cx.actions.push(Action::Refuse("Only instances, props, lights and cameras can be grouped.".into()));
+        return cx.actions.push(Action::Refuse(
+            "Only instances, props, lights and cameras can be grouped.".into(),
+        ));
     };
     let group = Instance { position: tidy(origin.with_y(0.0)), ..Instance::default() };
     let id = cx.document().free_id(Instance::SECTION, "group");
@@ -122,30 +187,42 @@ fn group(cx: &mut Cx) {
 /// Turns a field on for all the selected things that have it, or off if it is on for them all.
 fn switch(cx: &mut Cx, field: &str, labels: [&str; 2]) {
     let paths = cx.session.selection.iter().map(|path| format!("{path}/{field}"));
-    let paths: Vec<String> = paths.filter(|path| cx.document().schema().locate(path).is_ok()).collect();
+    let paths: Vec<String> =
+        paths.filter(|path| cx.document().schema().locate(path).is_ok()).collect();
     let is_on = paths.iter().all(|path| cx.snapshot.get(path).is_ok_and(|value| value == true));
     cx.edit(labels[usize::from(is_on)], paths.into_iter().map(|path| Edit::set(path, !is_on)));
 }
 
 fn tag_as_building(cx: &mut Cx) {
     let paths = cx.session.selection.iter().map(|path| format!("{path}/tags"));
-    let mut lists: Vec<(Vec<String>, String)> = paths.filter_map(|path| Some((serde_json::from_value(cx.snapshot.get(&path).ok()?).ok()?, path))).collect();
+    let mut lists: Vec<(Vec<String>, String)> = paths
+        .filter_map(|path| Some((serde_json::from_value(cx.snapshot.get(&path).ok()?).ok()?, path)))
+        .collect();
     let is_tagged = lists.iter().all(|(tags, _)| tags.iter().any(|tag| tag == "building"));
     for (tags, _) in &mut lists {
         tags.retain(|tag| tag != "building");
         tags.extend((!is_tagged).then(|| "building".to_owned()));
     }
-    cx.edit(if is_tagged { "Untag" } else { "Tag as building" }, lists.into_iter().map(|(tags, path)| Edit::set(path, tags)));
+    cx.edit(
+        if is_tagged { "Untag" } else { "Tag as building" },
+        lists.into_iter().map(|(tags, path)| Edit::set(path, tags)),
+    );
 }
 
 pub fn inspect_instance(ui: &mut egui::Ui, cx: &mut Cx, paths: &[String]) {
-    let Some(instance) = cx.document().record::<Instance>(paths[0].trim_start_matches("instances/")) else { return };
+    let Some(instance) =
+        cx.document().record::<Instance>(paths[0].trim_start_matches("instances/"))
+    else {
+        return;
+    };
     let asset = Hierarchy::of(cx.snapshot).and_then(|tree| tree.asset(instance));
     if asset.is_some_and(|asset| asset.is_animated()) {
         widgets::properties(ui, cx, paths, Properties::Only(&Instance::PLAYBACK_FIELDS));
     }
     let help = "Turn it into a group of what its prefab holds";
-    if instance.asset.starts_with("prefabs/") && widgets::button(ui, icons::ICON_UNARCHIVE, "Unpack", help, false).clicked() {
+    if instance.asset.starts_with("prefabs/")
+        && widgets::button(ui, icons::ICON_UNARCHIVE, "Unpack", help, false).clicked()
+    {
         prefab_edits::unpack(cx);
     }
     items::material_links(ui, cx, &instance.asset);

@@ -28,7 +28,11 @@ const STAGE: TileStage<TileMap<Vec<Placement>>, Keyed<Vec<Placement>>, Contents>
     tiles: |zones| zones.keys().copied().collect(),
     gather: |zones, tile| zones[&tile].clone(),
     compute: |placements| {
-        let (moving, still): (Vec<_>, Vec<_>) = placements.iter().filter(|placement| !placement.hidden).cloned().partition(|placement| placement.moves);
+        let (moving, still): (Vec<_>, Vec<_>) = placements
+            .iter()
+            .filter(|placement| !placement.hidden)
+            .cloned()
+            .partition(|placement| placement.moves);
         let (mut shapes, mut lights) = (Vec::new(), Vec::new());
         still.iter().for_each(|placement| add(placement, None, &mut shapes, &mut lights));
         Contents { batches: Shape::batches(shapes), lights, moving }
@@ -42,10 +46,16 @@ pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
     world.channels.publish(drawn);
 }
 
-fn add(placement: &Placement, playback: Option<Playback>, shapes: &mut Vec<Shape>, lights: &mut Vec<Light>) {
+fn add(
+    placement: &Placement,
+    playback: Option<Playback>,
+    shapes: &mut Vec<Shape>,
+    lights: &mut Vec<Light>,
+) {
     let (own_shapes, own_lights) = placement.asset.contents(playback);
     shapes.extend(own_shapes.into_iter().map(|shape| Shape {
-        material: shape.material.as_ref().map(|own| placement.material.as_ref().unwrap_or(own).clone()),
+        material:
+            shape.material.as_ref().map(|own| placement.material.as_ref().unwrap_or(own).clone()),
         ..shape.placed(placement.world_from_asset)
     }));
     lights.extend(own_lights.into_iter().map(|light| light.placed(placement.world_from_asset)));
@@ -58,19 +68,33 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
             scene.batches.extend_from_slice(&tile.batches);
             scene.lights.extend_from_slice(&tile.lights);
             for placement in &tile.moving {
-                let playback = tree.document.record::<Instance>(&placement.id).map(|own| own.playback(snapshot.time_s));
-                let now = Placement { world_from_asset: tree.frame(&placement.id), ..placement.clone() };
+                let playback = tree
+                    .document
+                    .record::<Instance>(&placement.id)
+                    .map(|own| own.playback(snapshot.time_s));
+                let now =
+                    Placement { world_from_asset: tree.frame(&placement.id), ..placement.clone() };
                 add(&now, playback, &mut shapes, &mut scene.lights);
             }
         }
-        for (_, prop) in tree.document.records::<Prop>().filter(|(_, prop)| !prop.hidden && !tree.hides(&prop.parent)) {
+        for (_, prop) in tree
+            .document
+            .records::<Prop>()
+            .filter(|(_, prop)| !prop.hidden && !tree.hides(&prop.parent))
+        {
             shapes.push(prop.drawn(tree.library).placed(tree.frame(&prop.parent)));
         }
-        for (_, light) in tree.document.records::<super::light::Light>().filter(|(_, light)| !light.hidden && !tree.hides(&light.parent)) {
+        for (_, light) in tree
+            .document
+            .records::<super::light::Light>()
+            .filter(|(_, light)| !light.hidden && !tree.hides(&light.parent))
+        {
             let frame = tree.frame(&light.parent);
             let (own, placed) = (light.light(), light.light().placed(frame));
             scene.lights.push(placed);
-            shapes.extend(light.bulb().map(|bulb| bulb.placed(glam::Affine3A::from_translation(placed.position - own.position))));
+            shapes.extend(light.bulb().map(|bulb| {
+                bulb.placed(glam::Affine3A::from_translation(placed.position - own.position))
+            }));
         }
         scene.batches.extend(Shape::batches(shapes));
     }

@@ -24,7 +24,10 @@ pub const REFERENCE: Reference = Reference {
 
 /// The instance that a parent field names, and then its parents. Each comes with the whole text
 /// that named it.
-pub fn lineage<'a>(document: &'a Document, parent: &'a str) -> impl Iterator<Item = (&'a str, &'a Instance)> {
+pub fn lineage<'a>(
+    document: &'a Document,
+    parent: &'a str,
+) -> impl Iterator<Item = (&'a str, &'a Instance)> {
     let find = |name: &'a str| Some((name, document.record::<Instance>(name.split('/').next()?)?));
     std::iter::successors(find(parent), move |(_, instance)| find(&instance.parent)).take(DEEPEST)
 }
@@ -53,7 +56,11 @@ impl<'a> Hierarchy<'a> {
     }
 
     pub fn at_rest(snapshot: Snapshot<'a>) -> Option<Self> {
-        Some(Self { document: snapshot.document, library: snapshot.channel::<Keyed<Library>>()?, time_s: None })
+        Some(Self {
+            document: snapshot.document,
+            library: snapshot.channel::<Keyed<Library>>()?,
+            time_s: None,
+        })
     }
 
     pub fn asset(self, instance: &Instance) -> Option<&'a Keyed<Asset>> {
@@ -67,8 +74,14 @@ impl<'a> Hierarchy<'a> {
         self.asset(instance)?.pieces.iter().find_map(|piece| {
             let model = &piece.model.parsed;
             let index = model.nodes.iter().position(|node| node.name == name)?;
-            let mut pose = self.time_s.map_or_else(|| model.pose(&[], 0.0), |time_s| instance.playback(time_s).pose(model));
-            Some((pose.nodes.swap_remove(index), piece.asset_from_model * pose.model_from_node[index]))
+            let mut pose = self.time_s.map_or_else(
+                || model.pose(&[], 0.0),
+                |time_s| instance.playback(time_s).pose(model),
+            );
+            Some((
+                pose.nodes.swap_remove(index),
+                piece.asset_from_model * pose.model_from_node[index],
+            ))
         })
     }
 
@@ -98,8 +111,13 @@ fn options(snapshot: Snapshot, path: &str) -> Vec<String> {
         if lineage(document, id).all(|(name, _)| name.split('/').next() != own) {
             options.push(id.to_string());
         }
-        let asset = Hierarchy::of(snapshot).filter(|_| current == Some(id)).and_then(|tree| tree.asset(instance));
-        let nodes = asset.into_iter().flat_map(|asset| &asset.pieces).flat_map(|piece| &piece.model.parsed.nodes);
+        let asset = Hierarchy::of(snapshot)
+            .filter(|_| current == Some(id))
+            .and_then(|tree| tree.asset(instance));
+        let nodes = asset
+            .into_iter()
+            .flat_map(|asset| &asset.pieces)
+            .flat_map(|piece| &piece.model.parsed.nodes);
         options.extend(nodes.map(|node| format!("{id}/{}", node.name)));
     }
     options

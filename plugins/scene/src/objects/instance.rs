@@ -54,7 +54,21 @@ impl Default for Instance {
     fn default() -> Self {
         let (asset, parent, material, tags, clip) = Default::default();
         let (position, rotation_deg, scale) = ([0.0; 3], [0.0; 3], [1.0; 3]);
-        Self { asset, position, rotation_deg, scale, parent, material, tags, clip, start: 0.0, speed: 1.0, repeats: true, hidden: false, locked: false }
+        Self {
+            asset,
+            position,
+            rotation_deg,
+            scale,
+            parent,
+            material,
+            tags,
+            clip,
+            start: 0.0,
+            speed: 1.0,
+            repeats: true,
+            hidden: false,
+            locked: false,
+        }
     }
 }
 
@@ -67,7 +81,11 @@ impl Instance {
     }
 
     pub fn playback(&self, time_s: f64) -> Playback<'_> {
-        Playback { clip: &self.clip, time_s: ((time_s - self.start) * self.speed) as f32, repeats: self.repeats }
+        Playback {
+            clip: &self.clip,
+            time_s: ((time_s - self.start) * self.speed) as f32,
+            repeats: self.repeats,
+        }
     }
 }
 

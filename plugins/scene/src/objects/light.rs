@@ -81,13 +81,17 @@ impl Default for Light {
 impl Light {
     /// In its parent's space.
     pub fn light(&self) -> limelight_world::Light {
-        let (inner_deg, outer_deg) = (self.inner_deg.min(self.outer_deg) as f32, self.outer_deg as f32);
+        let (inner_deg, outer_deg) =
+            (self.inner_deg.min(self.outer_deg) as f32, self.outer_deg as f32);
         let (beam, strength) = match self.kind {
             LightKind::Point => (Beam::Point, self.candela),
             LightKind::Spot => (Beam::Spot { inner_deg, outer_deg }, self.candela),
             LightKind::Directional => (Beam::Directional, self.lux),
         };
-        let point = limelight_world::Light::point(single(self.position), single(self.color) * strength as f32);
+        let point = limelight_world::Light::point(
+            single(self.position),
+            single(self.color) * strength as f32,
+        );
         limelight_world::Light {
             beam,
             direction: single(self.direction).normalize_or(Vec3::NEG_Y),
@@ -100,7 +104,8 @@ impl Light {
     /// A ball as bright as it must be to give that intensity.
     pub fn bulb(&self) -> Option<Shape> {
         let (light, radius_m) = (self.light(), self.bulb as f32);
-        let place = Affine3A::from_translation(light.position) * Affine3A::from_scale(Vec3::splat(2.0 * radius_m));
+        let place = Affine3A::from_translation(light.position)
+            * Affine3A::from_scale(Vec3::splat(2.0 * radius_m));
         let mut shape = prop::Solid::Sphere.shape(place);
         shape.instance.glow = light.candela / (PI * radius_m * radius_m);
         (radius_m > 0.0 && self.kind != LightKind::Directional).then_some(shape)

@@ -24,12 +24,20 @@ pub fn tidy(vector: Vec3) -> [f64; 3] {
 }
 
 pub fn transform(position: [f64; 3], rotation_deg: [f64; 3], scale: [f64; 3]) -> Affine3A {
-    Affine3A::from_scale_rotation_translation(single(scale), pose::rotation(single(rotation_deg)), single(position))
+    Affine3A::from_scale_rotation_translation(
+        single(scale),
+        pose::rotation(single(rotation_deg)),
+        single(position),
+    )
 }
 
 /// The position, angles and scale that come nearest a matrix.
 pub fn split(matrix: Affine3A) -> [[f64; 3]; 3] {
     let (scale, rotation, position) = matrix.to_scale_rotation_translation();
-    let angles = if rotation.is_finite() { pose::angles_near(rotation.normalize(), Vec3::ZERO) } else { Vec3::ZERO };
+    let angles = if rotation.is_finite() {
+        pose::angles_near(rotation.normalize(), Vec3::ZERO)
+    } else {
+        Vec3::ZERO
+    };
     [position, angles, scale].map(tidy)
 }

@@ -78,7 +78,12 @@ impl Solid {
     pub fn shape(self, matrix: Affine3A) -> Shape {
         let half_height = if self == Self::Ring { 0.02 } else { 0.5 };
         let mesh_bounds = Aabb::of([-1.0, 1.0].map(|side| side * Vec3::new(0.5, half_height, 0.5)));
-        Shape { mesh: SHAPES[self as usize].clone(), mesh_bounds, material: None, instance: Instance::at(matrix) }
+        Shape {
+            mesh: SHAPES[self as usize].clone(),
+            mesh_bounds,
+            material: None,
+            instance: Instance::at(matrix),
+        }
     }
 }
 
@@ -108,7 +113,8 @@ impl Prop {
         shape.material = library.materials.get(self.material.as_str()).cloned();
         if shape.material.is_none() {
             let instance = &mut shape.instance;
-            (instance.tint, instance.gloss, instance.metal) = (single(self.color), self.gloss as f32, self.metal as f32);
+            (instance.tint, instance.gloss, instance.metal) =
+                (single(self.color), self.gloss as f32, self.metal as f32);
             instance.glow = instance.tint * self.glow as f32;
         }
         shape

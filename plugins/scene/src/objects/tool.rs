@@ -17,30 +17,55 @@ const CONE_M: f32 = 4.0;
 
 pub fn tools() -> [Tool; 2] {
     [
-        Tool { markers: solid_markers, pick, overlay: outlines, ..Tool::named("Instances and props") },
+        Tool {
+            markers: solid_markers,
+            pick,
+            overlay: outlines,
+            ..Tool::named("Instances and props")
+        },
         Tool { markers, overlay, paint, ..Tool::named("Cameras and lights") },
     ]
 }
 
 fn paint(cx: &Cx, scene: &mut Scene) {
-    scene.focus_plane = cx.current_camera().filter(|_| cx.session.shows_focus).and_then(|id| cx.now().camera(&id));
+    scene.focus_plane =
+        cx.current_camera().filter(|_| cx.session.shows_focus).and_then(|id| cx.now().camera(&id));
 }
 
 fn markers(cx: &Cx, _: &View) -> Vec<Marker> {
-    let (mut markers, Some(tree)) = (Vec::new(), Hierarchy::of(cx.now())) else { return Vec::new() };
-    for (id, camera) in cx.animated.records::<Camera>().filter(|(id, camera)| !camera.hidden && cx.session.look_through.as_ref() != Some(id)) {
+    let (mut markers, Some(tree)) = (Vec::new(), Hierarchy::of(cx.now())) else {
+        return Vec::new();
+    };
+    for (id, camera) in cx
+        .animated
+        .records::<Camera>()
+        .filter(|(id, camera)| !camera.hidden && cx.session.look_through.as_ref() != Some(id))
+    {
         let (path, frame) = (format!("cameras/{id}"), tree.frame(&camera.parent));
-        let [eye, target] = [camera.position, camera.target].map(|point| frame.transform_point3(single(point)));
-        let target = Marker { moves: Some("target"), ..Marker::new(path.clone(), target, theme::SKY, 5.0) };
+        let [eye, target] =
+            [camera.position, camera.target].map(|point| frame.transform_point3(single(point)));
+        let target =
+            Marker { moves: Some("target"), ..Marker::new(path.clone(), target, theme::SKY, 5.0) };
         markers.extend(cx.session.selection.contains(&path).then_some(target));
-        markers.push(Marker { icon: Some(icons::ICON_VIDEOCAM), ..Marker::new(path, eye, theme::SKY, 10.0) });
+        markers.push(Marker {
+            icon: Some(icons::ICON_VIDEOCAM),
+            ..Marker::new(path, eye, theme::SKY, 10.0)
+        });
     }
-    for (id, record) in cx.animated.records::<Light>().filter(|(_, light)| !light.hidden && !tree.hides(&light.parent)) {
+    for (id, record) in cx
+        .animated
+        .records::<Light>()
+        .filter(|(_, light)| !light.hidden && !tree.hides(&light.parent))
+    {
         // Through a camera the picture is what matters, so lights can be picked but are not marked.
         let radius = if cx.session.look_through.is_some() { 0.0 } else { 8.0 };
         let light = record.light().placed(tree.frame(&record.parent));
-        let icon = [icons::ICON_LIGHTBULB, icons::ICON_HIGHLIGHT, icons::ICON_SUNNY][record.kind as usize];
-        markers.push(Marker { icon: Some(icon), ..Marker::new(format!("lights/{id}"), light.position, theme::YELLOW, radius) });
+        let icon =
+            [icons::ICON_LIGHTBULB, icons::ICON_HIGHLIGHT, icons::ICON_SUNNY][record.kind as usize];
+        markers.push(Marker {
+            icon: Some(icon),
+            ..Marker::new(format!("lights/{id}"), light.position, theme::YELLOW, radius)
+        });
     }
     markers
 }
@@ -48,28 +73,53 @@ fn markers(cx: &Cx, _: &View) -> Vec<Marker> {
 /// Groups have a mark. The others have points for a box to catch, made only while one may be dragged.
 fn solid_markers(cx: &Cx, view: &View) -> Vec<Marker> {
     let Some(tree) = Hierarchy::of(cx.now()) else { return Vec::new() };
-    let groups = cx.animated.records::<Instance>().filter(|(id, own)| own.asset.is_empty() && !tree.hides(id) && cx.session.look_through.is_none());
+    let groups = cx.animated.records::<Instance>().filter(|(id, own)| {
+        own.asset.is_empty() && !tree.hides(id) && cx.session.look_through.is_none()
+    });
     let mut markers: Vec<Marker> = groups
-        .map(|(id, _)| Marker { icon: Some(icons::ICON_FOLDER), ..Marker::new(format!("instances/{id}"), tree.frame(id).translation.into(), theme::TEXT, 8.0) })
+        .map(|(id, _)| Marker {
+            icon: Some(icons::ICON_FOLDER),
+            ..Marker::new(
+                format!("instances/{id}"),
+                tree.frame(id).translation.into(),
+                theme::TEXT,
+                8.0,
+            )
+        })
         .collect();
     if view.is_boxing {
-        let boxes = solids(cx.now(), tree).map(|(section, id, bounds)| (section, id, bounds.center()));
+        let boxes =
+            solids(cx.now(), tree).map(|(section, id, bounds)| (section, id, bounds.center()));
         let seen = boxes.filter(|(.., center)| view.visible(*center).is_some());
-        markers.extend(seen.map(|(section, id, center)| Marker::new(format!("{section}/{id}"), center, theme::TEXT, 0.0)));
+        markers.extend(seen.map(|(section, id, center)| {
+            Marker::new(format!("{section}/{id}"), center, theme::TEXT, 0.0)
+        }));
     }
     markers
 }
 
 /// The section, id and box of each instance and prop that can be seen.
-fn solids<'a>(snapshot: Snapshot<'a>, tree: Hierarchy<'a>) -> impl Iterator<Item = (&'static str, &'a str, Aabb)> {
-    let placements = snapshot.channel::<Zones>().into_iter().flat_map(Zones::iter).filter(|placement| !placement.hidden);
+fn solids<'a>(
+    snapshot: Snapshot<'a>,
+    tree: Hierarchy<'a>,
+) -> impl Iterator<Item = (&'static str, &'a str, Aabb)> {
+    let placements = snapshot
+        .channel::<Zones>()
+        .into_iter()
+        .flat_map(Zones::iter)
+        .filter(|placement| !placement.hidden);
     let instances = placements.map(move |placement| {
         let at_rest = placement.asset.bounds.placed(placement.world_from_asset);
         let now = placement.moves.then(|| own_box(tree, "instances", &placement.id)).flatten();
         ("instances", &*placement.id, now.map_or(at_rest, |(bounds, frame)| bounds.placed(frame)))
     });
-    let props = tree.document.records::<Prop>().filter(move |(_, prop)| !prop.hidden && !tree.hides(&prop.parent));
-    instances.chain(props.map(move |(id, prop)| ("props", &**id, prop.drawn(tree.library).bounds().placed(tree.frame(&prop.parent)))))
+    let props = tree
+        .document
+        .records::<Prop>()
+        .filter(move |(_, prop)| !prop.hidden && !tree.hides(&prop.parent));
+    instances.chain(props.map(move |(id, prop)| {
+        ("props", &**id, prop.drawn(tree.library).bounds().placed(tree.frame(&prop.parent)))
+    }))
 }
 
 /// Its meshes as they are now, and the matrix from them to the world.
@@ -81,7 +131,10 @@ fn shapes(tree: Hierarchy, section: &str, id: &str) -> Option<(Vec<Shape>, Affin
         return Some((vec![Shape { instance: Default::default(), ..shape }], frame));
     }
     let instance = tree.document.record::<Instance>(id).filter(|_| section == "instances")?;
-    Some((tree.asset(instance)?.contents(tree.time_s.map(|time_s| instance.playback(time_s))).0, tree.frame(id)))
+    Some((
+        tree.asset(instance)?.contents(tree.time_s.map(|time_s| instance.playback(time_s))).0,
+        tree.frame(id),
+    ))
 }
 
 fn own_box(tree: Hierarchy, section: &str, id: &str) -> Option<(Aabb, Affine3A)> {
@@ -95,20 +148,28 @@ pub fn bounds(snapshot: Snapshot, path: &str) -> Option<Aabb> {
     if section != "instances" {
         return own_box(tree, section, id).map(|(bounds, frame)| bounds.placed(frame));
     }
-    let is_within = |other: &str| lineage(tree.document, other).any(|(name, _)| name.split('/').next() == Some(id));
-    let family = solids(snapshot, tree).filter(|(section, other, _)| *section == "instances" && is_within(other));
+    let is_within = |other: &str| {
+        lineage(tree.document, other).any(|(name, _)| name.split('/').next() == Some(id))
+    };
+    let family = solids(snapshot, tree)
+        .filter(|(section, other, _)| *section == "instances" && is_within(other));
     family.map(|(.., bounds)| bounds).reduce(Aabb::union).filter(|bounds| !bounds.is_empty())
 }
 
 /// Boxes are tried nearest first, so that most meshes are never looked at.
 fn pick(cx: &Cx, ray: Ray) -> Option<(f32, String)> {
     let tree = Hierarchy::of(cx.now())?;
-    let mut boxes: Vec<_> = solids(cx.now(), tree).filter_map(|(section, id, bounds)| Some((ray.hit_box(bounds)?, section, id))).collect();
+    let mut boxes: Vec<_> = solids(cx.now(), tree)
+        .filter_map(|(section, id, bounds)| Some((ray.hit_box(bounds)?, section, id)))
+        .collect();
     boxes.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut nearest: Option<(f32, String)> = None;
     for (enter, section, id) in boxes {
         let limit = nearest.as_ref().map_or(f32::MAX, |(distance, _)| *distance);
-        let Some((shapes, frame)) = (enter < limit).then(|| shapes(tree, section, id)).flatten() else { continue };
+        let Some((shapes, frame)) = (enter < limit).then(|| shapes(tree, section, id)).flatten()
+        else {
+            continue;
+        };
         let hits = shapes.iter().filter_map(|shape| {
             let ray = ray.placed((frame * shape.instance.world_from_model()).inverse());
             ray.hit_box(shape.mesh_bounds).and_then(|_| ray.hit_mesh(&shape.mesh))
@@ -124,7 +185,11 @@ fn outlines(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
     let Some(tree) = Hierarchy::of(cx.now()) else { return };
     for (section, id) in cx.session.selection.iter().filter_map(|path| path.split_once('/')) {
         if let Some((bounds, frame)) = own_box(tree, section, id) {
-            view.wire_box(ui.painter(), bounds.corners().map(|corner| frame.transform_point3(corner)), Stroke::new(1.0, theme::ACCENT));
+            view.wire_box(
+                ui.painter(),
+                bounds.corners().map(|corner| frame.transform_point3(corner)),
+                Stroke::new(1.0, theme::ACCENT),
+            );
         }
     }
 }
@@ -133,7 +198,9 @@ fn overlay(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
     let (painter, stroke) = (ui.painter(), Stroke::new(1.0, theme::ACCENT));
     let cone = |tip: Vec3, rim: &[Vec3]| {
         view.ring(painter, rim, stroke);
-        rim.iter().step_by(rim.len() / 4).for_each(|&point| view.line(painter, [tip, point], stroke));
+        rim.iter()
+            .step_by(rim.len() / 4)
+            .for_each(|&point| view.line(painter, [tip, point], stroke));
     };
     for path in cx.session.selection.iter() {
         match path.split_once('/') {
@@ -143,19 +210,37 @@ fn overlay(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
                 let (across, up) = light.direction.any_orthonormal_pair();
                 if let Beam::Spot { outer_deg, .. } = light.beam {
                     let (sin, cos) = outer_deg.to_radians().sin_cos();
-                    let around = (0..32).map(|step| glam::Vec2::from_angle(step as f32 / 32.0 * std::f32::consts::TAU) * sin);
-                    let rim: Vec<_> = around.map(|turn| light.position + (light.direction * cos + across * turn.x + up * turn.y) * CONE_M).collect();
+                    let around = (0..32).map(|step| {
+                        glam::Vec2::from_angle(step as f32 / 32.0 * std::f32::consts::TAU) * sin
+                    });
+                    let rim: Vec<_> = around
+                        .map(|turn| {
+                            light.position
+                                + (light.direction * cos + across * turn.x + up * turn.y) * CONE_M
+                        })
+                        .collect();
                     cone(light.position, &rim);
                 } else if light.beam == Beam::Directional {
-                    view.line(painter, [light.position, light.position + light.direction * CONE_M], stroke);
+                    view.line(
+                        painter,
+                        [light.position, light.position + light.direction * CONE_M],
+                        stroke,
+                    );
                 }
             }
             // The camera's view, out to the plane that is in focus.
             Some(("cameras", id)) if cx.session.look_through.as_deref() != Some(id) => {
                 let Some(camera) = cx.now().camera(id) else { continue };
-                let (forward, focus_m) = (camera.axes()[2], camera.lens.map_or(1.0, |(focus_m, _)| focus_m));
-                let rays = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)].map(|corner| camera.ray(corner, 16.0 / 9.0));
-                cone(camera.eye, &rays.map(|ray| ray.origin + ray.direction * focus_m / ray.direction.dot(forward)));
+                let (forward, focus_m) =
+                    (camera.axes()[2], camera.lens.map_or(1.0, |(focus_m, _)| focus_m));
+                let rays = [vec2(-1.0, -1.0), vec2(1.0, -1.0), vec2(1.0, 1.0), vec2(-1.0, 1.0)]
+                    .map(|corner| camera.ray(corner, 16.0 / 9.0));
+                cone(
+                    camera.eye,
+                    &rays.map(|ray| {
+                        ray.origin + ray.direction * focus_m / ray.direction.dot(forward)
+                    }),
+                );
             }
             _ => {}
         }

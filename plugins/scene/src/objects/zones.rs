@@ -64,15 +64,20 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let library = world.channels.get::<Keyed<Library>>().cloned().unwrap_or_default();
     let tree = Hierarchy { document, library: &library, time_s: None };
     let bindings = document.records::<Binding>();
-    let bound: BTreeSet<&str> = bindings.filter_map(|(_, binding)| binding.path.strip_prefix("instances/")?.split('/').next()).collect();
-    let (mut tiles, mut buildings) = (BTreeMap::<Tile, Vec<Placement>>::new(), BTreeMap::<Tile, Vec<Building>>::new());
+    let bound: BTreeSet<&str> = bindings
+        .filter_map(|(_, binding)| binding.path.strip_prefix("instances/")?.split('/').next())
+        .collect();
+    let (mut tiles, mut buildings) =
+        (BTreeMap::<Tile, Vec<Placement>>::new(), BTreeMap::<Tile, Vec<Building>>::new());
     let (mut bounds, mut piece_count) = (Aabb::default(), 0);
     for (id, instance) in document.records::<Instance>() {
         let path = format!("{}/{id}", Instance::SECTION);
         let Some(asset) = assets::require(world, &path, &instance.asset) else { continue };
         piece_count += asset.pieces.len() + asset.lights.len();
         if piece_count > MOST_PIECES {
-            let message = format!("{path} takes the project past {MOST_PIECES} placed models and lights, so it and the rest are left out.");
+            let message = format!(
+                "{path} takes the project past {MOST_PIECES} placed models and lights, so it and the rest are left out."
+            );
             world.problems.push(Problem::new(Severity::Error, message).about(path));
             break;
         }
@@ -95,8 +100,12 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         bounds = bounds.union(placement.asset.bounds.placed(placement.world_from_asset));
         tiles.entry(tile).or_default().push(placement);
     }
-    let props = document.records::<Prop>().map(|(_, prop)| prop.drawn(&library).bounds().placed(tree.frame(&prop.parent)));
-    let lights = document.records::<Light>().map(|(_, light)| Aabb::around(light.light().placed(tree.frame(&light.parent)).position, 3.0));
+    let props = document
+        .records::<Prop>()
+        .map(|(_, prop)| prop.drawn(&library).bounds().placed(tree.frame(&prop.parent)));
+    let lights = document.records::<Light>().map(|(_, light)| {
+        Aabb::around(light.light().placed(tree.frame(&light.parent)).position, 3.0)
+    });
     let bounds = props.chain(lights).fold(bounds, Aabb::union);
     if !bounds.is_empty() && bounds.size().is_finite() {
         world.channels.publish(Extent(bounds, Workspace::Animation));
@@ -107,15 +116,29 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     world.channels.publish(Zones(keyed(tiles)));
 }
 
-fn outlines(pass: &mut Pass, world: &mut World, path: &str, placement: &Placement) -> Vec<Building> {
+fn outlines(
+    pass: &mut Pass,
+    world: &mut World,
+    path: &str,
+    placement: &Placement,
+) -> Vec<Building> {
     let mut buildings = Vec::new();
-    for piece in placement.asset.pieces.iter().filter(|piece| placement.tags_of(piece).contains("building")) {
+    for piece in
+        placement.asset.pieces.iter().filter(|piece| placement.tags_of(piece).contains("building"))
+    {
         let world_from_model = placement.world_from_asset * piece.asset_from_model;
         let bounds = piece.model.bounds.placed(world_from_model);
         if bounds.size().length() < footprint::LARGEST_M && bounds.center().length() < 1e8 {
-            buildings.extend(footprint::buildings(pass, &placement.id_of(piece), &piece.model, world_from_model));
+            buildings.extend(footprint::buildings(
+                pass,
+                &placement.id_of(piece),
+                &piece.model,
+                world_from_model,
+            ));
         } else if !bounds.is_empty() {
-            let message = format!("{path} is over 20 km across, so it does not count as a building. Check its units.");
+            let message = format!(
+                "{path} is over 20 km across, so it does not count as a building. Check its units."
+            );
             world.problems.push(Problem::new(Severity::Warning, message).about(path.into()));
         }
     }
@@ -126,8 +149,13 @@ fn unknown_clip(path: &str, instance: &Instance, asset: &Asset) -> Option<Proble
     let mut clips = asset.pieces.iter().flat_map(|piece| &piece.model.parsed.clips);
     let is_unknown = !instance.clip.is_empty() && clips.all(|clip| clip.name != instance.clip);
     is_unknown.then(|| {
-        let message = format!("{path} plays the clip {}, which {} does not have.", instance.clip, instance.asset);
-        Problem::new(Severity::Warning, message).fix("Play the default", vec![Edit::unset(format!("{path}/clip"))]).about(path.into())
+        let message = format!(
+            "{path} plays the clip {}, which {} does not have.",
+            instance.clip, instance.asset
+        );
+        Problem::new(Severity::Warning, message)
+            .fix("Play the default", vec![Edit::unset(format!("{path}/clip"))])
+            .about(path.into())
     })
 }
 
@@ -136,23 +164,42 @@ fn check_references(tree: Hierarchy, world: &mut World) {
     let document = tree.document;
     let mut warn = |path: String, field: &str, what: String| {
         let problem = Problem::new(Severity::Warning, format!("{path} {what}."));
-        world.problems.push(problem.fix("Clear it", vec![Edit::unset(format!("{path}/{field}"))]).about(path));
+        world.problems.push(
+            problem.fix("Clear it", vec![Edit::unset(format!("{path}/{field}"))]).about(path),
+        );
     };
     for section in [Instance::SECTION, Prop::SECTION, Light::SECTION, Camera::SECTION] {
         for path in document.entries(section).map(|(id, _)| format!("{section}/{id}")) {
             let parent = parent_of(document, &path).unwrap_or_default();
             let chain: Vec<&str> = lineage(document, parent).map(|(name, _)| name).collect();
-            if !parent.is_empty() && (chain.is_empty() || parent.contains('/') && tree.node(parent).is_none()) {
+            if !parent.is_empty()
+                && (chain.is_empty() || parent.contains('/') && tree.node(parent).is_none())
+            {
                 warn(path, "parent", format!("has the parent {parent}, which does not exist"));
             } else if chain.len() == DEEPEST {
-                warn(path, "parent", format!("has parents that form a cycle, or are over {DEEPEST} deep: {} → …", chain[..4].join(" → ")));
+                warn(
+                    path,
+                    "parent",
+                    format!(
+                        "has parents that form a cycle, or are over {DEEPEST} deep: {} → …",
+                        chain[..4].join(" → ")
+                    ),
+                );
             }
         }
     }
-    let instances = document.records::<Instance>().map(|(id, instance)| (Instance::SECTION, id, &instance.material));
-    for (section, id, material) in instances.chain(document.records::<Prop>().map(|(id, prop)| (Prop::SECTION, id, &prop.material))) {
+    let instances = document
+        .records::<Instance>()
+        .map(|(id, instance)| (Instance::SECTION, id, &instance.material));
+    for (section, id, material) in instances
+        .chain(document.records::<Prop>().map(|(id, prop)| (Prop::SECTION, id, &prop.material)))
+    {
         if !material.is_empty() && !tree.library.materials.contains_key(material.as_str()) {
-            warn(format!("{section}/{id}"), "material", format!("has the material {material}, which does not exist"));
+            warn(
+                format!("{section}/{id}"),
+                "material",
+                format!("has the material {material}, which does not exist"),
+            );
         }
     }
 }
@@ -161,10 +208,14 @@ fn check_references(tree: Hierarchy, world: &mut World) {
 pub fn nesting(document: &Document) -> Nesting {
     let mut rows: Vec<(Vec<&str>, &Id)> = Vec::new();
     for (id, _) in document.records::<Instance>() {
-        let mut names: Vec<&str> = lineage(document, id).filter_map(|(name, _)| name.split('/').next()).collect();
+        let mut names: Vec<&str> =
+            lineage(document, id).filter_map(|(name, _)| name.split('/').next()).collect();
         names.reverse();
         rows.push((if names.len() == DEEPEST { vec![id] } else { names }, id));
     }
     rows.sort();
-    Nesting(Instance::SECTION, rows.into_iter().map(|(names, id)| (id.clone(), names.len() as u8 - 1)).collect())
+    Nesting(
+        Instance::SECTION,
+        rows.into_iter().map(|(names, id)| (id.clone(), names.len() as u8 - 1)).collect(),
+    )
 }
