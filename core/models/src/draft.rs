@@ -89,7 +89,7 @@ impl Draft {
         *self.plain_material.insert(plain)
     }
 
-    /// Nothing is blended, so a map that may have alpha cuts the surface out, and the rest is solid.
+    /// Nothing is blended: a map that may have alpha cuts the surface out, and the rest is solid.
     /// `is_blended` is whether the file asks for more than that.
     pub fn approximate_transparency(&self, material: &mut Material<usize>, is_blended: bool) {
         let may_have_alpha = |image: usize| match &self.model.images[image] {

@@ -83,13 +83,15 @@ impl<'a> Reader<'a> {
             let own = self
                 .archive
                 .inside(self.archive.properties(set, budget)?.get(".faceset"), budget)?;
-            for face in own.numbers(".faces", budget)? {
+            let faces = own.numbers(".faces", budget)?;
+            if faces.is_empty() {
+                continue;
+            }
+            let material = *(self.materials.entry(set.name))
+                .or_insert_with(|| self.draft.add_material(set.name, Material::default()));
+            for face in faces {
                 let missing = || error(format!("the face set \"{}\" has no face {face}", set.name));
-                let material = self.materials.entry(set.name);
-                *materials.get_mut(face as i64 as usize).ok_or_else(missing)? = Some(
-                    *material
-                        .or_insert_with(|| self.draft.add_material(set.name, Material::default())),
-                );
+                *materials.get_mut(face as i64 as usize).ok_or_else(missing)? = Some(material);
             }
         }
         let faces = sizes.into_iter().zip(materials).map(|(size, material)| Face {

@@ -14,9 +14,7 @@ pub struct Entry<'a> {
 impl<'a> Entry<'a> {
     pub fn root(file: &'a [u8]) -> Result<Self> {
         if file.starts_with(b"\x89HDF") {
-            return Err(error(
-                "this is the old HDF5 form of Alembic; export it as Ogawa, or convert it with abcconvert",
-            ));
+            return Err(error("this is the old HDF5 form of Alembic; export it as Ogawa"));
         }
         let Some(mut header) = file.strip_prefix(b"Ogawa") else {
             return Err(error("this is not an Alembic file"));

@@ -73,7 +73,10 @@ impl<'a> Reader<'a> {
                     "animation [channel repeats|channels repeat] a target, and cannot be read.",
                 );
             } else if !self.drive(channel, target, &mut subjects)? {
-                self.draft.notes.one("[animation of something other than a transform or a morph is|animations of things other than transforms and morphs are] not read.");
+                self.draft.notes.one(
+                    "[animation of something other than a transform or a morph is|\
+                     animations of things other than transforms and morphs are] not read.",
+                );
             }
         }
         let mut tracks = Vec::new();

@@ -121,7 +121,10 @@ impl<'a> Reader<'a> {
             match element.and_then(|element| self.nearest_copy(*element, node)) {
                 Some(joint) => (joint, Affine3A::from_mat4(matrix_of_rows(bound) * shape)),
                 None => {
-                    self.draft.notes.one("[joint is not in the scene, and stays|joints are not in the scene, and stay] still.");
+                    self.draft.notes.one(
+                        "[joint is not in the scene, and stays|\
+                     joints are not in the scene, and stay] still.",
+                    );
                     still
                 }
             }

@@ -27,6 +27,7 @@ pub struct Curve {
 impl Curve {
     /// Gives nothing for a sampler with no keys.
     pub fn of(sampler: Element, index: &Index, draft: &Draft) -> Result<Option<Self>> {
+        draft.budget.spend(sampler.size())?;
         let has = |semantic| {
             let url = sampler.inputs(semantic).next().and_then(|input| input.attribute("source"));
             url.is_some_and(|url| index.get("source", url).is_some())
@@ -61,7 +62,10 @@ impl Curve {
                 _ => None,
             };
         if (0..times_s.len()).any(|key| segment(key).is_none()) {
-            draft.notes.one("animation [spline with no tangents is|splines with no tangents are] read as linear.");
+            draft.notes.one(
+                "animation [spline with no tangents is|splines with no tangents are] \
+                     read as linear.",
+            );
         }
         let segments =
             (0..times_s.len()).map(|key| segment(key).unwrap_or(Segment::Linear)).collect();

@@ -23,7 +23,7 @@ impl<'a> Reader<'a> {
     pub(super) fn instance(&mut self, instance: Element<'a>, node: usize) -> Result<()> {
         let owner = self.index.linked(instance, "url", &instance.tag()["instance_".len()..])?;
         let chain = self.chain(owner)?;
-        self.draft.budget.spend(chain.geometry.size())?;
+        self.draft.budget.spend(chain.geometry.size() / 8)?;
         let Some(mesh) = chain.geometry.child("mesh") else {
             let is_curve = chain.geometry.child("spline").is_some();
             let other = "[solid or convex hull is|solids or convex hulls are] not read.";
@@ -57,6 +57,7 @@ impl<'a> Reader<'a> {
         let mut chain = Chain { geometry: owner, morph: None, skin: None };
         self.used.insert(owner.key());
         while chain.geometry.tag() == "controller" {
+            self.draft.budget.spend(chain.geometry.size())?;
             let (deformer, earlier) = match chain.geometry.child("skin") {
                 Some(skin) => (skin, chain.skin.replace(skin)),
                 None => {

@@ -46,7 +46,10 @@ impl<'a> Reader<'a> {
                 (added, texture.and_then(|texture| texture.attribute("texcoord")))
             }
             None => {
-                self.draft.notes.one("[material has no common effect, and is|materials have no common effect, and are] drawn grey.");
+                self.draft.notes.one(
+                    "[material has no common effect, and is|\
+                     materials have no common effect, and are] drawn grey.",
+                );
                 (self.draft.add_material(source.name(), Material::default()), None)
             }
         };

@@ -25,7 +25,7 @@ impl<'a> Reader<'a> {
                     element.error(format!("nodes are nested over {most} deep, or in a loop"))
                 );
             }
-            self.draft.budget.spend(element.children().count())?;
+            self.draft.budget.spend(element.own_size())?;
             let node = self.node(element, parent)?;
             let mut children = Vec::new();
             for child in element.children() {

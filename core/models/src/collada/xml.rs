@@ -64,10 +64,10 @@ impl<'a> Index<'a> {
     }
 
     pub fn table(&self, source: Element, budget: &Budget) -> Result<Table> {
+        budget.spend(source.size())?;
         let accessor = source.required("technique_common")?.required("accessor")?;
-        let array = source.child("float_array");
-        let array =
-            self.linked(accessor, "source", "float_array").or_else(|fault| array.ok_or(fault))?;
+        let linked = accessor.attribute("source").and_then(|url| self.get("float_array", url));
+        let array = linked.map_or_else(|| source.required("float_array"), Ok)?;
         let mut values: Vec<f32> = array.numbers(budget)?;
         let (offset, stride) = (accessor.whole("offset", 0)?, accessor.whole("stride", 1)?.max(1));
         let rows = accessor.whole("count", values.len() / stride)?;
@@ -136,6 +136,12 @@ impl<'a> Element<'a> {
     /// How much work a look through all of it is.
     pub fn size(self) -> usize {
         self.0.descendants().len()
+    }
+
+    /// The same, for it and its children's attributes alone.
+    pub fn own_size(self) -> usize {
+        let attributes = self.0.children().chain([self.0]).flat_map(|node| node.attributes());
+        self.0.children().count() + attributes.map(|it| 1 + it.value().len() / 64).sum::<usize>()
     }
 
     pub fn all(self, tag: &str) -> impl Iterator<Item = Self> {

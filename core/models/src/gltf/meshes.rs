@@ -1,4 +1,4 @@
-use glam::{Vec3, Vec4};
+use glam::{Vec2, Vec3, Vec4};
 use limelight_world::model::{Influence, Morph};
 
 use super::schema::{Attributes, Primitive};
@@ -6,7 +6,20 @@ use super::{Reader, item};
 use crate::surface::{self, Corner, Face, Normal, Surface};
 use crate::{Result, error, notes};
 
-impl Reader<'_> {
+/// A primitive's attributes. The latest are kept, since some files give all primitives the same.
+pub struct Vertices<'a> {
+    /// The attributes, the morph targets and the UV set that these were read from.
+    source: (&'a Attributes, &'a [Attributes], usize),
+    positions: Vec<Vec3>,
+    normals: Vec<Vec3>,
+    uvs: Vec<Vec2>,
+    colors: Vec<Vec4>,
+    tangents: Vec<Vec4>,
+    influences: Vec<Influence>,
+    morphs: Vec<Morph>,
+}
+
+impl<'a> Reader<'a> {
     /// Gives its parts.
     pub(super) fn mesh(&mut self, index: usize) -> Result<Vec<usize>> {
         if !self.meshes.contains_key(&index) {
@@ -19,43 +32,65 @@ impl Reader<'_> {
         Ok(self.meshes[&index].clone())
     }
 
-    fn primitive(&mut self, primitive: &Primitive) -> Result<Vec<usize>> {
-        let attributes = &primitive.attributes;
-        if !attributes.contains_key("POSITION") {
+    fn primitive(&mut self, primitive: &'a Primitive) -> Result<Vec<usize>> {
+        if !primitive.attributes.contains_key("POSITION") {
             self.draft.notes.one("[primitive has|primitives have] no positions to draw.");
             return Ok(Vec::new());
         }
-        let positions = self.attribute::<3, Vec3>(attributes, "POSITION")?;
-        let indices = self.triangles(primitive, positions.len())?;
+        let source =
+            (&primitive.attributes, &primitive.targets[..], self.uv_set(primitive.material));
+        let latest = self.vertices.take().filter(|latest| latest.source == source);
+        let vertices = latest.map_or_else(|| self.vertices(source), Ok)?;
+        let indices = self.triangles(primitive, vertices.positions.len())?;
         if indices.is_empty() {
             return Ok(Vec::new());
         }
         let material = self.material(primitive.material)?;
-        let uv_name = format!("TEXCOORD_{}", self.uv_set(primitive.material));
-        self.note_unread(attributes, &uv_name);
-        let normals = self.attribute::<3, _>(attributes, "NORMAL")?;
-        let uvs = self.attribute::<2, _>(attributes, &uv_name)?;
-        let colors = self.colors(attributes)?;
+        let Vertices { positions, normals, uvs, colors, tangents, influences, morphs, .. } =
+            self.vertices.insert(vertices);
         let corners = indices.iter().map(|&index| Corner {
             position: index,
             normal: if normals.is_empty() { Normal::Flat } else { Normal::Given(index) },
             uv: (!uvs.is_empty()).then_some(index),
             color: (!colors.is_empty()).then_some(index),
         });
-        let tangents = self.attribute::<4, _>(attributes, "TANGENT")?;
-        let morphs = primitive.targets.iter().map(|target| self.morph(target, positions.len()));
-        let surface = Surface {
-            positions: &positions,
-            normals: &normals,
-            uvs: &uvs,
-            colors: &colors,
-            tangents: if normals.is_empty() { &[] } else { &tangents },
-            influences: &self.influences(attributes)?,
-            morphs: &morphs.collect::<Result<Vec<_>>>()?,
-            corners: corners.collect(),
-            faces: vec![Face { corners: 3, material }; indices.len() / 3],
-        };
-        self.draft.add_surface(&surface)
+        let (corners, faces) =
+            (corners.collect(), vec![Face { corners: 3, material }; indices.len() / 3]);
+        self.draft.add_surface(&Surface {
+            positions,
+            normals,
+            uvs,
+            colors,
+            tangents,
+            influences,
+            morphs,
+            corners,
+            faces,
+        })
+    }
+
+    fn vertices(&self, source: (&'a Attributes, &'a [Attributes], usize)) -> Result<Vertices<'a>> {
+        let (attributes, targets, uv_set) = source;
+        let uv_name = format!("TEXCOORD_{uv_set}");
+        self.note_unread(attributes, &uv_name);
+        let positions = self.attribute::<3, _>(attributes, "POSITION")?;
+        let normals = self.attribute::<3, _>(attributes, "NORMAL")?;
+        let morphs = targets.iter().map(|target| self.morph(target, positions.len()));
+        Ok(Vertices {
+            source,
+            uvs: self.attribute::<2, _>(attributes, &uv_name)?,
+            colors: self.colors(attributes)?,
+            // The specification has tangents ignored where there are no normals.
+            tangents: if normals.is_empty() {
+                Vec::new()
+            } else {
+                self.attribute::<4, _>(attributes, "TANGENT")?
+            },
+            influences: self.influences(attributes)?,
+            morphs: morphs.collect::<Result<_>>()?,
+            positions,
+            normals,
+        })
     }
 
     fn triangles(&self, primitive: &Primitive, vertices: usize) -> Result<Vec<u32>> {

@@ -36,6 +36,7 @@ struct Reader<'a> {
     meshes: HashMap<usize, Vec<usize>>,
     materials: HashMap<usize, usize>,
     images: HashMap<usize, usize>,
+    vertices: Option<meshes::Vertices<'a>>,
 }
 
 pub fn is_json_form(start: &str, bytes: &[u8]) -> bool {
@@ -69,6 +70,7 @@ pub fn read(bytes: &[u8], companion: Companion, draft: &mut Draft) -> Result<()>
         meshes: HashMap::new(),
         materials: HashMap::new(),
         images: HashMap::new(),
+        vertices: None,
     };
     reader.scene()?;
     reader.animations()

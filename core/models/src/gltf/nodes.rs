@@ -1,6 +1,7 @@
 //! The scene's nodes, with their cameras, lights and skins.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::f32::consts::FRAC_PI_4;
 
 use glam::{Affine3A, Mat4, Quat, Vec3};
@@ -32,10 +33,13 @@ impl Reader<'_> {
         for (node, placed) in shown {
             self.attach(node, placed)?;
             let Some(skin) = node.skin else { continue };
-            if !skins.contains_key(&skin) {
-                skins.insert(skin, self.skin(item(&root.skins, skin, "skin")?, &parents)?);
-            }
-            self.draft.model.nodes[placed].skin = Some(skins[&skin]);
+            let skin = match skins.entry(skin) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => {
+                    *new.insert(self.skin(item(&root.skins, skin, "skin")?, &parents)?)
+                }
+            };
+            self.draft.model.nodes[placed].skin = Some(skin);
         }
         let notes = &self.draft.notes;
         notes.count(root.scenes.len().saturating_sub(1), notes::OTHER_SCENE);

@@ -131,7 +131,12 @@ objects! {
         extensions: MapExtensions,
     }
     MapExtensions { #[serde(rename = "KHR_texture_transform")] transform: MapTransform }
-    MapTransform { offset: [f32; 2], rotation: f32, scale: Option<[f32; 2]>, tex_coord: Option<usize> }
+    MapTransform {
+        offset: [f32; 2],
+        rotation: f32,
+        scale: Option<[f32; 2]>,
+        tex_coord: Option<usize>,
+    }
     Texture { source: Option<usize>, sampler: Option<usize> }
     Sampler { mag_filter: u32, wrap_s: u32, wrap_t: u32 }
     Image { uri: Option<String>, buffer_view: Option<usize> }

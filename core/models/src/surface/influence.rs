@@ -20,7 +20,10 @@ pub(super) fn normalised(influence: Influence, notes: &Notes) -> Influence {
     if total.is_normal() {
         Influence { weights: influence.weights.map(|weight| weight / total), ..influence }
     } else {
-        notes.one("skinned [vertex has no weight, and follows|vertices have no weight, and follow] the first joint.");
+        notes.one(
+            "skinned [vertex has no weight, and follows|\
+                     vertices have no weight, and follow] the first joint.",
+        );
         Influence { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] }
     }
 }

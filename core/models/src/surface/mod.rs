@@ -86,7 +86,10 @@ impl Surface<'_> {
             let is_bumpy = materials[material].1.maps[Slot::Normal as usize].is_some();
             let vertex = |corner: u32| self.vertex(corner, &generated);
             let tangents = if is_bumpy && self.tangents.is_empty() {
-                tangents::generate(triangles.as_flattened().iter().map(|&corner| vertex(corner)))
+                tangents::generate(
+                    triangles.as_flattened().iter().map(|&corner| vertex(corner)),
+                    notes,
+                )
             } else {
                 Vec::new()
             };

@@ -4,19 +4,43 @@ use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::Vec4;
 use limelight_world::Vertex;
 
-struct Triangles {
-    corners: Vec<Vertex>,
-    tangents: Vec<Vec4>,
+use crate::notes::Notes;
+
+/// MikkTSpace compares each pair of triangles round a vertex. This many are allowed, besides those
+/// of an ordinary mesh.
+const FREE_PAIRS: usize = 1 << 25;
+const PAIRS_PER_CORNER: usize = 64;
+
+struct Triangles<'a> {
+    corners: &'a [Vertex],
+    tangents: &'a mut [Vec4],
 }
 
 /// One for each corner of the triangles.
-pub fn generate(corners: impl Iterator<Item = Vertex>) -> Vec<Vec4> {
+pub fn generate(corners: impl Iterator<Item = Vertex>, notes: &Notes) -> Vec<Vec4> {
     let corners: Vec<_> = corners.collect();
-    let mut triangles = Triangles { tangents: vec![Vec4::X + Vec4::W; corners.len()], corners };
-    bevy_mikktspace::generate_tangents(&mut triangles).map_or(Vec::new(), |()| triangles.tangents)
+    let mut tangents = vec![Vec4::X + Vec4::W; corners.len()];
+    let is_crowded = pairs(&corners) > FREE_PAIRS + corners.len() * PAIRS_PER_CORNER;
+    notes.count(
+        is_crowded.into(),
+        "[mesh has|meshes have] thousands of faces at one vertex, and approximate tangents.",
+    );
+    let piece = if is_crowded { 3 * PAIRS_PER_CORNER } else { corners.len().max(1) };
+    for (corners, tangents) in corners.chunks(piece).zip(tangents.chunks_mut(piece)) {
+        // Its error type has no values.
+        _ = bevy_mikktspace::generate_tangents(&mut Triangles { corners, tangents });
+    }
+    tangents
 }
 
-impl Geometry for Triangles {
+fn pairs(corners: &[Vertex]) -> usize {
+    let mut places: Vec<_> =
+        corners.iter().map(|it| it.position.to_array().map(f32::to_bits)).collect();
+    places.sort_unstable();
+    places.chunk_by(|a, b| a == b).map(|shared| shared.len().pow(2)).sum()
+}
+
+impl Geometry for Triangles<'_> {
     fn num_faces(&self) -> usize {
         self.corners.len() / 3
     }

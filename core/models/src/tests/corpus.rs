@@ -89,3 +89,19 @@ fn alembic_solids_face_outward() {
         assert!((volume / expected - 1.0).abs() < 0.01, "{name}: {volume}");
     }
 }
+
+#[test]
+#[ignore = "needs LIMELIGHT_CORPUS"]
+fn poses_are_those_of_other_programs() {
+    // The glTF figures are Blender 5.0's. The COLLADA ones are from assimp's conversion to glTF.
+    for (name, min, max) in [
+        ("gltf/Fox.glb", [-20.62, -0.131, -85.598], [11.595, 75.87, 65.388]),
+        ("gltf/rigged_simple.gltf", [-1., -4.575, -1.], [1.673, 4.534, 1.]),
+        ("collada/thinmatrix-cowboy.dae", [-1.856, 0.771, -2.337], [1.766, 9.041, 2.244]),
+    ] {
+        let model = load(&corpus().join("models").join(name));
+        let posed = bounds(&model, &model.clips[0].name, 0.5);
+        assert_near(posed.min, min);
+        assert_near(posed.max, max);
+    }
+}

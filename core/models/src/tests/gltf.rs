@@ -26,7 +26,8 @@ impl File {
     }
 
     fn view<T: bytemuck::Pod>(&mut self, values: &[T]) -> usize {
-        let view = json!({"buffer": 0, "byteOffset": self.buffer.len(), "byteLength": size_of_val(values)});
+        let view = json!({"buffer": 0, "byteOffset": self.buffer.len(),
+            "byteLength": size_of_val(values)});
         self.buffer.extend(bytemuck::cast_slice(values));
         self.push("bufferViews", view)
     }
@@ -81,7 +82,8 @@ pub fn rig() -> File {
         &[Mat4::IDENTITY, Mat4::from_translation(Vec3::NEG_Y)].map(|it| it.to_cols_array()),
     );
     let (place, change) = (file.view(&[1_u16]), file.view(&[3_f32, 0., 0.]));
-    let sparse = json!({"count": 1, "indices": {"bufferView": place, "componentType": 5123}, "values": {"bufferView": change}});
+    let sparse = json!({"count": 1, "indices": {"bufferView": place, "componentType": 5123},
+        "values": {"bufferView": change}});
     let morph = file.push(
         "accessors",
         json!({"componentType": 5126, "count": 4, "type": "VEC3", "sparse": sparse}),
@@ -92,33 +94,48 @@ pub fn rig() -> File {
     let moves = file.floats(&[[0., 1., 0.], [0., 5., 0.]]);
     let colors = file.floats(&[[0.5, 0.25, 0.], [0., 0., 1.]]);
     let angles = file.floats(&[[0.5], [1.]]);
-    let pointer = |sampler: usize, pointer: &str| json!({"sampler": sampler, "target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}});
+    let pointer = |sampler: usize, pointer: &str| {
+        json!({"sampler": sampler,
+        "target": {"path": "pointer", "extensions": {"KHR_animation_pointer": {"pointer": pointer}}}})
+    };
     let attributes =
         json!({"POSITION": positions, "TEXCOORD_0": uvs, "JOINTS_0": joints, "WEIGHTS_0": weights});
-    let tiling = json!({"KHR_texture_transform": {"offset": [0, 1], "rotation": FRAC_PI_2, "scale": [2, 2]}});
+    let tiling = json!({"KHR_texture_transform": {"offset": [0, 1], "rotation": FRAC_PI_2,
+        "scale": [2, 2]}});
     file.with(json!({
         "nodes": [
             {"name": "Bone", "translation": [0, 1, 0]},
             {"name": "Bone", "children": [0]},
             {"name": "a/b", "mesh": 0, "skin": 0, "translation": [9, 9, 9]},
-            {"camera": 0, "rotation": [0, FRAC_1_SQRT_2, 0, FRAC_1_SQRT_2], "extensions": {"KHR_lights_punctual": {"light": 0}}},
+            {"camera": 0, "rotation": [0, FRAC_1_SQRT_2, 0, FRAC_1_SQRT_2],
+                "extensions": {"KHR_lights_punctual": {"light": 0}}},
         ],
         "skins": [{"joints": [1, 0], "inverseBindMatrices": bound}],
-        "meshes": [{"primitives": [{"attributes": attributes, "mode": 5, "material": 0, "targets": [{"POSITION": morph}]}]}],
-        "materials": [{"normalTexture": {"index": 0, "extensions": tiling}, "alphaMode": "MASK", "emissiveFactor": [1, 0.5, 0],
-            "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 8}, "KHR_materials_sheen": {}}}],
+        "meshes": [{"primitives": [{"attributes": attributes, "mode": 5, "material": 0,
+            "targets": [{"POSITION": morph}]}]}],
+        "materials": [{"normalTexture": {"index": 0, "extensions": tiling}, "alphaMode": "MASK",
+            "emissiveFactor": [1, 0.5, 0],
+            "extensions": {"KHR_materials_emissive_strength": {"emissiveStrength": 8},
+                "KHR_materials_sheen": {}}}],
         "textures": [{"source": 1, "sampler": 0}],
         "samplers": [{"wrapS": 33071, "wrapT": 33648}],
         "images": [{"uri": "unused.png"}, {"uri": "old%20maps/wall.png"}],
         "cameras": [{"perspective": {"yfov": 0.5}}],
-        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "color": [0.5, 0.25, 0], "intensity": 40, "range": 7}]}},
+        "extensions": {"KHR_lights_punctual": {"lights": [{"type": "spot", "color": [0.5, 0.25, 0],
+            "intensity": 40, "range": 7}]}},
         "animations": [
-            {"name": "Lift", "samplers": [{"input": times, "output": moves}], "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]},
-            {"name": "Bulge", "samplers": [{"input": times, "output": ramp}], "channels": [pointer(0, "/meshes/0/weights")]},
+            {"name": "Lift", "samplers": [{"input": times, "output": moves}],
+                "channels": [{"sampler": 0, "target": {"node": 0, "path": "translation"}}]},
+            {"name": "Bulge", "samplers": [{"input": times, "output": ramp}],
+                "channels": [pointer(0, "/meshes/0/weights")]},
             {"name": "Lamp",
-             "samplers": [{"input": times, "output": colors, "interpolation": "STEP"}, {"input": times, "output": eased, "interpolation": "CUBICSPLINE"}, {"input": times, "output": angles}],
-             "channels": [pointer(0, "/extensions/KHR_lights_punctual/lights/0/color"), pointer(1, "/extensions/KHR_lights_punctual/lights/0/intensity"),
-                pointer(2, "/cameras/0/perspective/yfov"), pointer(2, "/materials/0/alphaCutoff"), pointer(2, "/nodes/0/scale")]},
+             "samplers": [{"input": times, "output": colors, "interpolation": "STEP"},
+                 {"input": times, "output": eased, "interpolation": "CUBICSPLINE"},
+                 {"input": times, "output": angles}],
+             "channels": [pointer(0, "/extensions/KHR_lights_punctual/lights/0/color"),
+                 pointer(1, "/extensions/KHR_lights_punctual/lights/0/intensity"),
+                pointer(2, "/cameras/0/perspective/yfov"), pointer(2, "/materials/0/alphaCutoff"),
+                    pointer(2, "/nodes/0/scale")]},
         ],
     }))
 }
@@ -181,11 +198,15 @@ fn quantised_and_interleaved_data_is_shared_between_nodes() {
     file.root["bufferViews"][view]["byteStride"] = 8.into();
     let file = file.with(json!({
         "accessors": [
-            {"bufferView": view, "componentType": 5122, "normalized": true, "count": 3, "type": "VEC3"},
-            {"bufferView": view, "byteOffset": 5, "componentType": 5121, "normalized": true, "count": 3, "type": "VEC3"},
+            {"bufferView": view, "componentType": 5122, "normalized": true, "count": 3,
+                "type": "VEC3"},
+            {"bufferView": view, "byteOffset": 5, "componentType": 5121, "normalized": true,
+                "count": 3, "type": "VEC3"},
         ],
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}}, {"attributes": {"POSITION": 0}, "mode": 0}]}],
-        "nodes": [{"mesh": 0}, {"mesh": 0, "matrix": [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5, 1]}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "COLOR_0": 1}},
+            {"attributes": {"POSITION": 0}, "mode": 0}]}],
+        "nodes": [{"mesh": 0}, {"mesh": 0, "matrix": [0, 2, 0, 0, -2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 5,
+            1]}],
     }));
     let model = read("a.gltf", file.json()).unwrap();
     assert_eq!((model.parts.len(), &model.notes[..]), (1, &["3 points are not read.".into()][..]));
@@ -218,4 +239,14 @@ fn what_cannot_be_read_is_named() {
     ] {
         assert_refused(read("a.gltf", rig().with(change).json()), None, cause);
     }
+}
+
+#[test]
+fn many_primitives_may_share_one_large_set_of_vertices() {
+    let mut file = File::new();
+    let positions: Vec<_> = (0..30_000).map(|at| [(at / 2) as f32, (at % 2) as f32, 0.]).collect();
+    let (positions, indices) = (file.floats(&positions), file.floats(&[[0.], [2.], [1.]]));
+    let primitives = vec![json!({"attributes": {"POSITION": positions}, "indices": indices}); 1000];
+    let file = file.with(json!({"meshes": [{"primitives": primitives}], "nodes": [{"mesh": 0}]}));
+    assert_near(facing(&read("a.glb", file.binary()).unwrap()), [0., 0., 500.]);
 }

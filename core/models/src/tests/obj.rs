@@ -116,3 +116,20 @@ fn faults_have_their_line() {
     let broken = read_among("a.obj", SIGN.as_bytes(), &[(LIBRARY_PATH, b"newmtl a\nKd 1 0")]);
     assert_refused(broken, None, "my paints.mtl\", line 2: a colour");
 }
+
+#[test]
+fn a_disc_of_thousands_of_corners_still_gets_tangents() {
+    let rim = (0..7000).map(|step| Vec2::from_angle(step as f32 / 7000.0 * std::f32::consts::TAU));
+    let points: String = rim.map(|Vec2 { x, y }| format!("v {x} {y} 0\nvt {x} {y}\n")).collect();
+    let faces: String = (2..7001).map(|at| format!("f 1/1 {at}/{at} {0}/{0}\n", at + 1)).collect();
+    let disc = format!("mtllib a.mtl\nusemtl a\nv 0 0 0\nvt 0 0\n{points}{faces}");
+    let model =
+        read_among("a.obj", disc.as_bytes(), &[("a.mtl", b"newmtl a\nnorm a.png")]).unwrap();
+    assert_eq!(
+        model.notes,
+        ["1 mesh has thousands of faces at one vertex, and approximate tangents."]
+    );
+    assert!(
+        model.parts[0].mesh.vertices.iter().all(|it| it.tangent() == Some(Vec3::X.extend(1.0)))
+    );
+}
