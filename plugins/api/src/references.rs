@@ -91,7 +91,7 @@ pub fn children(snapshot: Snapshot, paths: impl IntoIterator<Item = String>) -> 
 pub fn with_children(snapshot: Snapshot, paths: Vec<String>) -> Vec<String> {
     let mut children = children(snapshot, paths.clone());
     for path in &paths {
-children.remove(path);
-}
+        children.remove(path);
+    }
     paths.into_iter().chain(children).collect()
 }

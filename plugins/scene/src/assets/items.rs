@@ -86,7 +86,7 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
         let size = size.as_dvec3().map(|side| limelight_geometry::rounded(side, 3));
         let is_own =
             |units: &Units| (units.metres() / model.parsed.metres_per_unit - 1.0).abs() < 1e-7;
-let units = [Units::M, Units::Ft, Units::UsFt, Units::Cm].into_iter().find(is_own);
+        let units = [Units::M, Units::Ft, Units::UsFt, Units::Cm].into_iter().find(is_own);
         values.extend(object(json!({
             "units": units,
             "scale": 1.0,

@@ -17,13 +17,13 @@ pub enum Subject {
     Picture(Keyed<Texture>),
 }
 
-type Job = (String, Subject);
+type Worker = (mpsc::Sender<(String, Subject)>, mpsc::Receiver<(String, ColorImage)>);
 
 #[derive(Default)]
 pub struct Thumbnails {
     /// By path: the key of the contents last asked for, and the newest picture.
     pictures: HashMap<String, (Key, Option<TextureHandle>)>,
-    worker: Option<(mpsc::Sender<Job>, mpsc::Receiver<(String, ColorImage)>)>,
+    worker: Option<Worker>,
 }
 
 impl Thumbnails {
@@ -53,8 +53,9 @@ impl Thumbnails {
     }
 }
 
-fn start(ctx: egui::Context) -> (mpsc::Sender<Job>, mpsc::Receiver<(String, ColorImage)>) {
-    let ((jobs, inbox), (outbox, results)) = (mpsc::channel::<Job>(), mpsc::channel());
+fn start(ctx: egui::Context) -> Worker {
+    let ((jobs, inbox), (outbox, results)) =
+        (mpsc::channel::<(String, Subject)>(), mpsc::channel());
     std::thread::spawn(move || {
         let mut renderer = None;
         for (path, subject) in inbox {
