@@ -48,10 +48,10 @@ fn to_light(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
 @fragment
 fn to_display(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let light = gathered(pixel.xy);
-    if !TONE {
-        return vec4f(srgb_from_linear(saturate(light)), 1.0);
+    var shown = srgb_from_linear(select(saturate(light), tone(light), TONE));
+    if GRADE {
+        shown = graded(light);
     }
-    var shown = select(srgb_from_linear(tone(light)), graded(light), GRADE);
     if LUT {
         let size = vec3f(textureDimensions(lut));
         let looked_up = textureSampleLevel(lut, bilinear, (shown * (size - 1.0) + 0.5) / size, 0.0);

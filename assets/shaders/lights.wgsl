@@ -68,14 +68,27 @@ const IN_SECOND_GRID: u32 = 256u;
 // A cascade gives way to the next from this share of its radius outward.
 const CASCADE_FADE: vec2f = vec2f(0.85, 0.98);
 
-// A square of bilinear comparisons, a texel apart.
+fn compared_row(maps: texture_depth_2d_array, layer: u32, uv: vec2f, step: vec2f, depth: f32) -> f32 {
+    var lit = textureSampleCompareLevel(maps, shadow_sampler, uv, layer, depth);
+    if SHADOW_TAPS > 1 {
+        lit += textureSampleCompareLevel(maps, shadow_sampler, uv + step, layer, depth);
+    }
+    if SHADOW_TAPS > 2 {
+        lit += textureSampleCompareLevel(maps, shadow_sampler, uv + 2.0 * step, layer, depth);
+    }
+    return lit;
+}
+
+// A square of bilinear comparisons, a texel apart. It is written out, since loops are not unrolled.
 fn filtered(maps: texture_depth_2d_array, layer: u32, point: vec2f, depth: f32) -> f32 {
-    let texel = 1.0 / f32(textureDimensions(maps).x);
-    let first = point * vec2f(0.5, -0.5) + 0.5 - f32(SHADOW_TAPS - 1) / 2.0 * texel;
-    var lit = 0.0;
-    for (var tap = 0; tap < SHADOW_TAPS * SHADOW_TAPS; tap++) {
-        let uv = first + vec2f(f32(tap % SHADOW_TAPS), f32(tap / SHADOW_TAPS)) * texel;
-        lit += textureSampleCompareLevel(maps, shadow_sampler, uv, layer, depth);
+    let step = vec2f(1.0 / f32(textureDimensions(maps).x), 0.0);
+    let uv = point * vec2f(0.5, -0.5) + 0.5 - f32(SHADOW_TAPS - 1) / 2.0 * step.x;
+    var lit = compared_row(maps, layer, uv, step, depth);
+    if SHADOW_TAPS > 1 {
+        lit += compared_row(maps, layer, uv + step.yx, step, depth);
+    }
+    if SHADOW_TAPS > 2 {
+        lit += compared_row(maps, layer, uv + 2.0 * step.yx, step, depth);
     }
     return lit / f32(SHADOW_TAPS * SHADOW_TAPS);
 }

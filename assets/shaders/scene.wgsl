@@ -8,10 +8,11 @@ const NORMALS: i32 = 2;
 const WIREFRAME: i32 = 3;
 const LIGHTING: i32 = 4;
 
-const CLAY_ALBEDO: f32 = 0.5;
+const CLAY_ALBEDO: f32 = 0.3;
 // The overlays' colours are exposed.
 const GRID_COLOR: vec3f = vec3f(0.42, 0.55, 0.1);
 const FOCUS_COLOR: vec3f = vec3f(0.9, 0.04, 0.45);
+const FOCUS_TINT: vec3f = vec3f(1.0, 0.5, 0.85);
 const WIRE_COLOR: vec3f = vec3f(0.62, 0.7, 0.6);
 const BACKDROP_COLOR: vec3f = vec3f(0.012, 0.013, 0.016);
 
@@ -40,13 +41,12 @@ fn with_grid(light: vec3f, relative: vec3f, normal: vec3f) -> vec3f {
 
 fn with_focus(light: vec3f, relative: vec3f) -> vec3f {
     let depth_m = dot(frame.focus_depth_from_relative, vec4f(relative, 1.0));
-    let per_pixel = max(fwidth(depth_m), 1e-6);
+    // Near the horizon one pixel spans so much depth that it would always seem to be on the plane.
+    let per_pixel = clamp(fwidth(depth_m), 1e-6, 0.1 * frame.focus_m);
     let off_m = abs(depth_m - frame.focus_m);
     let sharp = saturate((frame.focus_tolerance * depth_m - off_m) / per_pixel + 0.5);
-    let line = saturate(1.5 - off_m / per_pixel);
-    // What is there is dimmed first, so that the mark shows on a lamp too.
-    let share = max(0.25 * sharp, line);
-    return mix(light / max(1.0, brightest(light) * 4.0 * share), FOCUS_COLOR, share);
+    let tinted = light * mix(vec3f(1.0), FOCUS_TINT, sharp) + FOCUS_COLOR * (0.03 * sharp);
+    return mix(tinted, FOCUS_COLOR, saturate(1.5 - off_m / per_pixel));
 }
 
 // `shape_normal` is the mesh's own, and `glow` is exposed.

@@ -5,9 +5,8 @@
 @group(0) @binding(4) var second: texture_2d<f32>;
 @group(0) @binding(5) var third: texture_2d<f32>;
 @group(0) @binding(6) var fourth: texture_2d<f32>;
-// These two may hold 32-bit floats, and cannot be filtered.
-@group(0) @binding(7) var first_exact: texture_2d<f32>;
-@group(0) @binding(8) var second_exact: texture_2d<f32>;
+@group(0) @binding(7) var first_packed: texture_2d<u32>;
+@group(0) @binding(8) var second_packed: texture_2d<u32>;
 @group(0) @binding(9) var lut: texture_3d<f32>;
 
 // `place` is in texels.

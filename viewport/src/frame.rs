@@ -88,9 +88,8 @@ impl Frame {
     }
 
     /// Moves a perspective's near plane out, which makes depth finer where it has few bits.
-    pub fn with_nothing_within(mut self, distance_m: f32) -> Self {
+    pub fn with_nothing_within(mut self, depth_m: f32) -> Self {
         if self.plan == 0.0 {
-            let depth_m = distance_m / (self.forward + self.right + self.up).length();
             let near_m = &mut self.clip_from_relative.w_axis.z;
             *near_m = near_m.max(depth_m / 2.0);
         }

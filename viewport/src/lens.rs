@@ -7,11 +7,12 @@
 //! pixels round it (after Kraus and Strengert, 2007, and Jimenez, 2014).
 
 use bytemuck::{Pod, Zeroable};
-use glam::{IVec3, UVec2, Vec2, uvec2, vec2};
+use glam::{IVec3, UVec2};
 use limelight_world::Camera;
 use wgpu::{TextureFormat, TextureView};
 
 use crate::Quality;
+use crate::lens_layers::{BLOCK, Layer, Octaves, Slice};
 use crate::resources::HDR;
 use crate::screen::{Inputs, Passes, Program};
 use crate::view::View;
@@ -21,32 +22,13 @@ use crate::wgsl::{self, Switches};
 const LARGEST_BLUR: f32 = 0.06;
 /// or at this many times the blur of infinity, which things have at a ninth of the focus distance.
 const LARGEST_BLUR_PER_INFINITY: f32 = 8.0;
-/// The first layer has blurs up to this many pixels, and each next one up to twice as many.
-const FIRST_LAYER_PX: u32 = 4;
 const MOST_LAYERS: usize = 12;
-/// A tile draws the blurs of this many of the overview's layers itself, and borrows the others.
-const FINE_OVERVIEW_LAYERS: usize = 2;
-/// The side of the squares in which the largest radius is found.
-const BLOCK: u32 = 8;
-/// A source needs more bits than a half float has, since its alpha holds two numbers.
-const SOURCES: TextureFormat = TextureFormat::Rgba32Float;
+/// A tile draws blurs of up to this many of the overview's pixels itself, and borrows the others.
+const TILES_OWN_BLUR: f32 = 8.0;
+/// Holds the bits of floats, since GL may not draw into 32-bit floats.
+const SOURCES: TextureFormat = TextureFormat::Rgba32Uint;
 
-/// This and [`Job`] are described in `lens.wgsl`.
-#[repr(C)]
-#[derive(Clone, Copy, Pod, Zeroable)]
-struct Slice {
-    corner: Vec2,
-    size: Vec2,
-    offset: Vec2,
-    texels_per_px: f32,
-    fixed_radius: f32,
-    blurs: Vec2,
-    padding: Vec2,
-}
-
-/// The far field, the near field, and what is behind the near field.
-type Layer = [Slice; 3];
-
+/// The `Job` of `lens.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct Job {
@@ -73,37 +55,60 @@ pub struct Lens {
     focus_m: f32,
     /// In the picture's pixels.
     blur_at_infinity: f32,
+    nearest_blur: f32,
     largest_blur: f32,
     quality: Quality,
+    octaves: Octaves,
 }
 
 impl Lens {
-    /// Nothing, if no blur would show.
-    pub fn new(camera: &Camera, picture_size: UVec2, quality: Quality) -> Option<Self> {
+    /// Nothing, if no blur would show. Nothing in the picture is at less than `least_depth_m`.
+    pub fn new(
+        camera: &Camera,
+        picture_size: UVec2,
+        least_depth_m: f32,
+        quality: Quality,
+    ) -> Option<Self> {
         let (focus_m, _) = camera.lens.filter(|_| !camera.plan)?;
         let height = picture_size.y as f32;
         let blur_at_infinity = camera.blur_at_infinity() * height;
-        let largest_blur =
-            (LARGEST_BLUR_PER_INFINITY * blur_at_infinity).min(LARGEST_BLUR * height);
+        let nearest_blur =
+            blur_at_infinity * (focus_m / least_depth_m - 1.0).min(LARGEST_BLUR_PER_INFINITY);
+        let largest_blur = nearest_blur.max(blur_at_infinity).min(LARGEST_BLUR * height);
         (blur_at_infinity.is_finite() && largest_blur > 0.5).then_some(Self {
             focus_m,
             blur_at_infinity,
+            nearest_blur,
             largest_blur,
             quality,
+            octaves: Octaves::new(quality),
         })
     }
 
     /// How far a tile's own layers reach, in pixels, for an overview of this scale.
     pub fn margin(&self, scale: u32) -> u32 {
-        let own = self.layer_count(1).min(FINE_OVERVIEW_LAYERS + scale.ilog2() as usize);
+        let own = self
+            .layer_count(1)
+            .min(self.octaves.count_for(TILES_OWN_BLUR) + scale.ilog2() as usize);
         // Twice the widest disc, which leaves room for shrinking and magnifying. The rest is for `merge`.
-        (FIRST_LAYER_PX << own) + 8
+        (self.octaves.first_px << own) + 8
     }
 
     fn layer_count(&self, scale: u32) -> usize {
-        let reaches =
-            |layer: &usize| ((FIRST_LAYER_PX * scale) << layer) as f32 >= self.largest_blur;
-        (0..MOST_LAYERS).find(reaches).map_or(MOST_LAYERS, |last| last + 1)
+        self.octaves.count_for(self.largest_blur / scale as f32).min(MOST_LAYERS)
+    }
+
+    /// Leaves out the slices that nothing can be in.
+    fn in_use(&self, &[far, near, behind]: &Layer, view: View) -> impl Iterator<Item = Slice> {
+        let least_px = far.blurs.x * view.scale as f32;
+        let has_near = least_px < self.nearest_blur;
+        [
+            (least_px < self.blur_at_infinity).then_some(far),
+            has_near.then_some(near),
+            has_near.then_some(behind),
+        ]
+        .into_iter()
+        .flatten()
     }
 
     /// Takes the lit view and its nearness. A tile is given the overview's layers.
@@ -114,14 +119,15 @@ impl Lens {
         [lit, nearness]: [&TextureView; 2],
         overview: Option<&Blurred>,
     ) -> (TextureView, Blurred) {
-        let budget = self.quality.budget();
-        let borrowed: Vec<Layer> =
-            overview.iter().flat_map(|overview| overview.wide_layers(view)).collect();
+        let fine_layers = self.octaves.count_for(TILES_OWN_BLUR);
+        let borrowed: Vec<Layer> = overview
+            .iter()
+            .flat_map(|overview| overview.seen_from(view).skip(fine_layers))
+            .collect();
         let own_count = self.layer_count(view.scale) - borrowed.len();
-        let (layers, atlas_size) = pack(
+        let (layers, atlas_size) = self.octaves.pack(
             view.size,
             own_count,
-            budget.bokeh_radius,
             passes.screen.gpu.device.limits().max_texture_dimension_2d,
         );
         let mut job = Job {
@@ -137,8 +143,9 @@ impl Lens {
             .zip(layers.iter().chain(&borrowed))
             .for_each(|(slot, layer)| *slot = *layer);
 
-        let splines = Switches::SPLINES.when(self.quality > Quality::Low);
-        let multisampled = Switches::MULTISAMPLED.when(budget.samples > 1);
+        let rough = Switches::ROUGH.when(self.quality == Quality::Draft);
+        let filters = Switches::SPLINES.when(self.quality > Quality::Low) | rough;
+        let multisampled = Switches::MULTISAMPLED.when(self.quality.budget().samples > 1);
         let measured = passes.run(
             program("measure", multisampled, &[HDR]),
             view.size,
@@ -146,33 +153,33 @@ impl Lens {
             job,
         );
         let mut regions = Vec::new();
-        for &slice in layers.as_flattened() {
+        for slice in layers.iter().flat_map(|layer| self.in_use(layer, view)) {
             let job = Job { slice, block: IVec3::splat(BLOCK as i32), ..Job::zeroed() };
             regions.push(([slice.corner.as_uvec2(), slice.size.as_uvec2()], job));
         }
         let sources = passes.target(atlas_size, SOURCES, 1);
-        let split = passes.screen.pipeline(program("split", splines, &[SOURCES]));
+        let split = passes.screen.pipeline(program("split", filters, &[SOURCES]));
         passes.fill_regions(&split, &[&sources], Inputs::of(&[&measured]), &regions);
-        let reaches = reaches(passes, &sources, atlas_size / BLOCK, budget.bokeh_radius);
+        let reaches = reaches(passes, &sources, atlas_size / BLOCK, self.octaves.largest_radius);
         let atlas = passes.target(atlas_size, HDR, 1);
         let spread = passes.screen.pipeline(program("spread", Switches::NONE, &[HDR]));
         passes.fill_regions(
             &spread,
             &[&atlas],
-            Inputs { exact: &[&sources, &reaches], ..Inputs::default() },
+            Inputs { packed: &[&sources, &reaches], ..Inputs::default() },
             &regions,
         );
 
         let [back, near] = [(); 2].map(|()| passes.target((view.size + 1) / 2, HDR, 1));
         let merge = passes.screen.pipeline(program(
             "merge",
-            splines | Switches::TILED.when(!borrowed.is_empty()),
+            filters | Switches::TILED.when(!borrowed.is_empty()),
             &[HDR, HDR],
         ));
         let wide = overview.map_or(&atlas, |overview| &overview.atlas);
         passes.fill(&merge, &[&back, &near], Inputs::of(&[&measured, &atlas, wide]), job);
         let picture = passes.run(
-            program("combine", Switches::NONE, &[HDR]),
+            program("combine", rough, &[HDR]),
             view.size,
             Inputs::of(&[lit, &measured, &back, &near]),
             job,
@@ -182,13 +189,14 @@ impl Lens {
 }
 
 impl Blurred {
-    /// The layers that are too wide for a tile's margin, as the tile sees them.
-    fn wide_layers(&self, tile: View) -> impl Iterator<Item = Layer> {
-        let seen = move |slice: Slice| {
-            let texels_per_px = slice.texels_per_px / self.scale as f32;
-            Slice { texels_per_px, offset: tile.corner.as_vec2() * texels_per_px, ..slice }
+    /// The layers, in a tile's pixels.
+    fn seen_from(&self, tile: View) -> impl Iterator<Item = Layer> {
+        let seen = move |mut slice: Slice| {
+            slice.texels_per_px /= self.scale as f32;
+            slice.offset = tile.corner.as_vec2() * slice.texels_per_px;
+            slice
         };
-        self.layers.iter().skip(FINE_OVERVIEW_LAYERS).map(move |layer| layer.map(seen))
+        self.layers.iter().map(move |layer| layer.map(seen))
     }
 }
 
@@ -207,55 +215,11 @@ fn reaches(
         passes.run(
             program("widest", Switches::NONE, &[SOURCES]),
             blocks,
-            Inputs { exact: &[of], ..Inputs::default() },
+            Inputs { packed: &[of], ..Inputs::default() },
             Job { block, ..Job::zeroed() },
         )
     };
     let within = widest(sources, IVec3::new(BLOCK as i32, BLOCK as i32, 0));
     let margin = largest_radius.div_ceil(BLOCK) as i32;
     widest(&within, IVec3::new(2 * margin + 1, 1, margin))
-}
-
-/// Lays the layers' slices out in rows, and returns them with the size of the atlas.
-fn pack(
-    view_size: UVec2,
-    count: usize,
-    bokeh_radius: u32,
-    widest_atlas: u32,
-) -> (Vec<Layer>, UVec2) {
-    let size_at = |px_per_texel: u32| view_size.map(|side| side.div_ceil(px_per_texel));
-    let room_for = |size: UVec2| size.map(|side| side.next_multiple_of(BLOCK));
-    let column = room_for(size_at(2)).x;
-    let mut atlas = uvec2(column * (widest_atlas / column).clamp(1, 3), 0);
-    let mut cursor = UVec2::ZERO;
-    let mut place = |px_per_texel: u32, blurs: Vec2, fixed_radius: f32| {
-        let size = size_at(px_per_texel);
-        if cursor.x + size.x > atlas.x {
-            cursor = uvec2(0, atlas.y);
-        }
-        let corner = cursor.as_vec2();
-        atlas.y = atlas.y.max(cursor.y + room_for(size).y);
-        cursor.x += room_for(size).x;
-        Slice {
-            corner,
-            size: size.as_vec2(),
-            texels_per_px: 1.0 / px_per_texel as f32,
-            fixed_radius,
-            blurs,
-            ..Slice::zeroed()
-        }
-    };
-    let layer = |index: usize| {
-        let top_px = FIRST_LAYER_PX << index;
-        let (low, high) = (if index == 0 { 0.0 } else { top_px as f32 / 2.0 }, top_px as f32);
-        let px_per_texel = (top_px / bokeh_radius).max(2);
-        // What is hidden is only a guess, and needs no detail. Nearly sharp pixels count as behind.
-        let behind_px = (top_px / 4).max(2);
-        [
-            place(px_per_texel, vec2(low, high), 0.0),
-            place(px_per_texel, vec2(-high, -low), 0.0),
-            place(behind_px, vec2(-low.max(1.0), f32::MAX), high / behind_px as f32),
-        ]
-    };
-    ((0..count).map(layer).collect(), atlas)
 }

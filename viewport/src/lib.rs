@@ -14,6 +14,7 @@ mod ground;
 mod lamp_shadows;
 mod lamps;
 mod lens;
+mod lens_layers;
 mod light_grid;
 mod lighting;
 mod lut;

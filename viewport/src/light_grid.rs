@@ -8,7 +8,7 @@ use glam::{UVec3, Vec3, uvec3, vec3};
 /// Marks the end of a cell's list.
 pub const LAST_IN_LIST: u32 = 1 << 31;
 /// Finer cells hold fewer lights that do not reach a pixel, but take longer to fill.
-const CELLS_PER_RANGE: f32 = 3.0;
+const CELLS_PER_RANGE: f32 = 5.0;
 /// The cells, and their lists, each have this many entries for each light, within [`ENTRIES`].
 const ENTRIES_PER_LIGHT: usize = 128;
 const ENTRIES: [usize; 2] = [1 << 15, 1 << 21];

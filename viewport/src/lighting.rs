@@ -9,7 +9,7 @@ use crate::cascades::{Cascade, Cascades};
 use crate::lamp_shadows::{self, FACES, LampShadow};
 use crate::lamps::{self, Lamps};
 use crate::light_grid::Grid;
-use crate::resources::{FILTERED, SAMPLER, UNFILTERED, UNIFORM, texture_binding};
+use crate::resources::{FILTERED, INTEGERS, SAMPLER, UNFILTERED, UNIFORM, texture_binding};
 use crate::shadow_maps::{Casting, ShadowMaps};
 use crate::view::View;
 use crate::wgsl::Switches;
@@ -45,12 +45,12 @@ pub struct Lighting {
 impl Lighting {
     pub fn new(gpu: &Gpu) -> Self {
         let maps = texture_binding(TextureSampleType::Depth, TextureViewDimension::D2Array);
-        let lists = texture_binding(TextureSampleType::Uint, TextureViewDimension::D2);
+
         let comparison = BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         Self {
             layout: gpu.layout(
                 wgpu::ShaderStages::FRAGMENT,
-                &[UNIFORM, FILTERED, SAMPLER, UNFILTERED, lists, maps, maps, comparison],
+                &[UNIFORM, FILTERED, SAMPLER, UNFILTERED, INTEGERS, maps, maps, comparison],
             ),
             gpu: gpu.clone(),
             lobe_albedos: reflectance::table(gpu),

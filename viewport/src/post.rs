@@ -56,13 +56,19 @@ pub struct Overview {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(scene: &'a Scene, size: UVec2, quality: Quality, output: Output) -> Self {
+    pub fn new(
+        scene: &'a Scene,
+        size: UVec2,
+        least_depth_m: f32,
+        quality: Quality,
+        output: Output,
+    ) -> Self {
         let is_lit = scene.mode == ViewMode::Lit;
         Self {
             scene,
             quality,
             output,
-            lens: Lens::new(&scene.camera, size, quality).filter(|_| is_lit),
+            lens: Lens::new(&scene.camera, size, least_depth_m, quality).filter(|_| is_lit),
             bloom_strength: if is_lit { scene.bloom.strength.clamp(0.0, 1.0) } else { 0.0 },
             effects: if is_lit { &scene.effects } else { &[] },
         }

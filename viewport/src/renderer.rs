@@ -33,7 +33,7 @@ pub(crate) struct Stage<'a> {
     ground: Option<Batch>,
     lighting: wgpu::BindGroup,
     variant: Variant,
-    nearest_m: f32,
+    least_depth_m: f32,
 }
 
 impl Renderer {
@@ -80,7 +80,8 @@ impl Renderer {
         let (lighting, lights) = self.lighting.prepare(scene, whole, nearest_m, &mut casting);
         self.gpu.queue.submit([encoder.finish()]);
 
-        let plan = Plan::new(scene, size, quality, output);
+        let least_depth_m = nearest_m / whole.corner_stretch(&scene.camera);
+        let plan = Plan::new(scene, size, least_depth_m, quality, output);
         let is_foggy =
             scene.fog.density_per_m > 0.0 && scene.mode == ViewMode::Lit && !scene.camera.plan;
         let switches = lights
@@ -99,7 +100,7 @@ impl Renderer {
             ..Variant::default()
         };
         let ground = scene.ground_srgb.map(|srgb| self.ground.under(scene.camera.origin(), srgb));
-        Stage { plan, scene, quality, ground, lighting, variant, nearest_m }
+        Stage { plan, scene, quality, ground, lighting, variant, least_depth_m }
     }
 
     pub(crate) fn draw(
@@ -111,7 +112,7 @@ impl Renderer {
         self.screen.targets.recycle(view.size);
         let mut frame = Frame::new(stage.scene, view);
         if self.gpu.is_gl() {
-            frame = frame.with_nothing_within(stage.nearest_m);
+            frame = frame.with_nothing_within(stage.least_depth_m);
         }
         let encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut passes =

@@ -24,6 +24,9 @@ pub const FILTERED: BindingType =
 pub const UNFILTERED: BindingType =
     texture_binding(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
 
+pub const INTEGERS: BindingType =
+    texture_binding(TextureSampleType::Uint, TextureViewDimension::D2);
+
 pub const fn texture_binding(
     sample_type: TextureSampleType,
     view_dimension: TextureViewDimension,

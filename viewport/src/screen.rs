@@ -7,8 +7,7 @@ use wgpu::{BindingResource, TextureFormat, TextureView};
 
 use crate::Gpu;
 use crate::resources::{
-    FILTERED, HDR, SAMPLER, UNFILTERED, UNIFORM, data_texture, extent, size_of_view,
-    texture_binding,
+    FILTERED, HDR, INTEGERS, SAMPLER, UNIFORM, data_texture, extent, size_of_view, texture_binding,
 };
 use crate::targets::Targets;
 use crate::wgsl::Switches;
@@ -26,8 +25,8 @@ pub struct Program {
 pub struct Inputs<'a> {
     /// Up to four.
     pub filtered: &'a [&'a TextureView],
-    /// Up to two.
-    pub exact: &'a [&'a TextureView],
+    /// Up to two, of integers.
+    pub packed: &'a [&'a TextureView],
     pub lut: Option<&'a TextureView>,
 }
 
@@ -46,6 +45,7 @@ pub struct Screen {
     layout: wgpu::BindGroupLayout,
     sampler: wgpu::Sampler,
     blank: TextureView,
+    blank_packed: TextureView,
     blank_lut: TextureView,
     pipelines: HashMap<(&'static str, Switches), wgpu::RenderPipeline>,
 }
@@ -57,7 +57,7 @@ impl Screen {
             wgpu::TextureViewDimension::D3,
         );
         let types =
-            [[UNIFORM, UNIFORM, SAMPLER].as_slice(), &[FILTERED; 4], &[UNFILTERED; 2], &[lut]]
+            [[UNIFORM, UNIFORM, SAMPLER].as_slice(), &[FILTERED; 4], &[INTEGERS; 2], &[lut]]
                 .concat();
         Self {
             gpu: gpu.clone(),
@@ -65,6 +65,7 @@ impl Screen {
             layout: gpu.layout(wgpu::ShaderStages::FRAGMENT, &types),
             sampler: gpu.bilinear(None),
             blank: gpu.texture(&data_texture(UVec2::ONE, HDR)),
+            blank_packed: gpu.texture(&data_texture(UVec2::ONE, TextureFormat::R32Uint)),
             blank_lut: cube_texture(gpu, 1),
             pipelines: HashMap::new(),
         }
@@ -182,7 +183,7 @@ impl Passes<'_> {
         inputs: Inputs,
         regions: &[Region<T>],
     ) {
-        let Screen { gpu, layout, sampler, blank, blank_lut, .. } = &*self.screen;
+        let Screen { gpu, layout, sampler, blank, blank_packed, blank_lut, .. } = &*self.screen;
         let attachments: Vec<_> =
             targets.iter().map(|target| cleared_color(target, None)).collect();
         let mut pass = self.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -193,8 +194,9 @@ impl Passes<'_> {
         for ([corner, size], job) in regions {
             let job = gpu.uniform(job);
             let filtered = (0..4).map(|index| inputs.filtered.get(index).copied().unwrap_or(blank));
-            let exact = (0..2).map(|index| inputs.exact.get(index).copied().unwrap_or(blank));
-            let views = filtered.chain(exact).chain([inputs.lut.unwrap_or(blank_lut)]);
+            let packed =
+                (0..2).map(|index| inputs.packed.get(index).copied().unwrap_or(blank_packed));
+            let views = filtered.chain(packed).chain([inputs.lut.unwrap_or(blank_lut)]);
             let first = [
                 self.frame.as_entire_binding(),
                 job.as_entire_binding(),

@@ -49,7 +49,7 @@ impl Sky {
         sun_lux: Vec3::ZERO,
         zenith: vec3(3_300.0, 3_450.0, 3_700.0),
         horizon: vec3(2_300.0, 2_400.0, 2_550.0),
-        exposure: 1.9e-4,
+        exposure: 2.4e-4,
         haze_per_m: 2e-4,
         ..Self::NOON
     };

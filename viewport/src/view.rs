@@ -31,6 +31,11 @@ impl View {
         self.picture_size.x as f32 / self.picture_size.y as f32
     }
 
+    /// The distance to what is in a corner of the picture, for each metre of its depth.
+    pub fn corner_stretch(&self, camera: &Camera) -> f32 {
+        ((camera.fov_deg.to_radians() / 2.0).tan() * self.aspect().hypot(1.0)).hypot(1.0)
+    }
+
     pub fn clip_from_relative(&self, camera: &Camera) -> Mat4 {
         let whole = self.picture_size.as_vec2();
         let half = (self.size * self.scale).as_vec2() / whole;

@@ -48,7 +48,7 @@ switches! {
     // The rest of the scene.
     FOG, TILE_GRID, FOCUS_PLANE, COARSE_DEPTH,
     // Passes over the picture.
-    MULTISAMPLED, SPLINES, TILED, SMOOTH_EDGES, BLOOM, TONE, GRADE, LUT,
+    MULTISAMPLED, ROUGH, SPLINES, TILED, SMOOTH_EDGES, BLOOM, TONE, GRADE, LUT,
 }
 
 impl Switches {
