@@ -215,7 +215,8 @@ fn slice_at(atlas: texture_2d<f32>, slice: Slice, pixel: vec2f, splined: bool) -
 // the rounding of its discs lets nothing bright show through.
 fn filled(sum: vec4f, layer: vec4f, room: f32) -> vec4f {
     let left = max(room - sum.a, 0.0);
-    let gain = 1.0 + 0.08 * saturate(layer.a / max(room, 1e-9));
+    let share = saturate(layer.a / max(room, 1e-9));
+    let gain = 1.0 + 0.08 * share * share * share;
     return sum + layer * min(gain, left / max(layer.a, 1e-9));
 }
 

@@ -11,7 +11,9 @@ use crate::wgsl::{self, Switches};
 
 /// A level counts if its texel is between these powers of two of the picture's longer side.
 /// A large picture's overview must be fine enough to hold the first.
-const OCTAVES: [f32; 2] = [-9.0, -3.0];
+const OCTAVES: [f32; 2] = [-9.0, -1.5];
+/// The widest levels fade out over this many octaves, so that the glow has no rim.
+const WIDEST_FADE: f32 = 3.0;
 /// Each level has this power of two times the weight of the one before, at a radius of 0 and of 1.
 const SLOPES: [f32; 2] = [-1.3, 0.7];
 
@@ -63,7 +65,7 @@ fn weights(view: View, radius: f32) -> Vec<f32> {
     for level in (OCTAVES[0] - first_octave).floor() as i32..weights.len() as i32 {
         let octave = first_octave + level as f32;
         // Levels fade in and out, so that nothing jumps as a window is resized.
-        let fade = (octave - OCTAVES[0]).min(OCTAVES[1] - octave).clamp(0.0, 1.0);
+        let fade = (octave - OCTAVES[0]).min((OCTAVES[1] - octave) / WIDEST_FADE).clamp(0.0, 1.0);
         weights[level.max(0) as usize] += fade * (slope * octave).exp2();
     }
     let total: f32 = weights.iter().sum();

@@ -153,8 +153,11 @@ mod tests {
     fn a_cell_lists_once_each_light_that_reaches_it_and_few_others() {
         // A sheet and a block, each with a stray light 100 km away.
         for extent in [vec3(900.0, 1.0, 900.0), Vec3::splat(150.0)] {
-            let scattered =
-                |n: u32| (vec3(0.819_172, 0.671_044, 0.549_700) * n as f32).fract() * extent;
+            let scattered = |n: u32| {
+                let bits = limelight_derive::key_of(&n);
+                Vec3::from([0, 16, 32].map(|shift| f32::from((bits >> shift) as u16))) / 65536.0
+                    * extent
+            };
             let mut lights: Vec<_> = (0..2000)
                 .map(|n| (n, Reach { center: scattered(n), radius_m: 10.0 + (n % 7) as f32 }))
                 .collect();

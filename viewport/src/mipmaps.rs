@@ -10,7 +10,7 @@ use crate::Gpu;
 use crate::resources::{HDR, data_texture, halves};
 
 /// Cutoffs are rounded to steps this fine, so that a fade does not remake the levels on each frame.
-pub const CUTOFF_STEPS: f32 = 16.0;
+pub const CUTOFF_STEPS: f32 = 64.0;
 
 pub static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
     std::array::from_fn(|byte| match byte as f32 / 255.0 {
