@@ -142,3 +142,40 @@ fn the_bspline_matches_scipy() {
                 .all(|&(time, value)| (curve.sample(time)[0] - value).abs() < 1e-6)
     );
 }
+
+#[test]
+#[ignore = "needs LIMELIGHT_CORPUS"]
+fn a_street_of_kit_prefabs_gets_lamps_and_probes_outside_its_buildings() {
+    let folder = Folder::new();
+    folder.run("new p");
+    assert!(
+        folder
+            .command("import p --as prefab")
+            .arg(corpus("models/kaykit"))
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    let mut project = folder.open("p");
+    project.set("roads/high-street", serde_json::json!({ "points": [[4, 32], [124, 32]] }));
+    project.set("lamp_rules/street/prefab", "prefabs/streetlight.json");
+    let mut walls = Vec::new();
+    for (index, letter) in "ABCDEFGH".chars().enumerate() {
+        let (path, asset) =
+            (format!("instances/{letter}"), format!("prefabs/building_{letter}_withoutBase.json"));
+        let position = [32.0 + 21.0 * (index / 2) as f64, 0.0, [20.5, 43.5][index % 2]];
+        project.set(&path, serde_json::json!({ "asset": asset, "position": position, "scale": [9, 9, 9], "tags": ["building"] }));
+        // Every one of these has walls at least this far from its middle.
+        walls.push(Bounds::around(DVec2::new(position[0], position[2]), 5.0));
+    }
+    let (lamps, probes) = (project.all("lamps"), project.all("probes"));
+    assert!(lamps.len() >= 4 && probes.len() == 4 && project.world.problems.is_empty());
+    assert!(
+        project.all("buildings").len() >= 8
+            && lamps
+                .iter()
+                .chain(&probes)
+                .all(|item| walls.iter().all(|wall| !wall.contains(place(item))))
+    );
+}

@@ -5,7 +5,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use glam::Vec3;
 use limelight_app::editor::Editor;
-use limelight_app::window::{App, Options};
+use limelight_app::window::{App, Options, Rescue};
 use serde_json::Value;
 
 use crate::support::*;
@@ -13,12 +13,23 @@ use crate::support::*;
 pub struct Window {
     pub harness: Harness<'static, App>,
     pub folder: Folder,
+    rescue: Rescue,
 }
 
 impl Window {
     /// Opens the folder's project `p`, or if there is none, the start screen. Only with `pixels`
     /// is there a graphics device.
     pub fn open(folder: Folder, pixels: bool) -> Self {
+        Self::start(folder, pixels, Rescue::default())
+    }
+
+    /// As the program does once the graphics device is lost.
+    pub fn reopen(self) -> Self {
+        drop(self.harness);
+        Self::start(self.folder, false, self.rescue)
+    }
+
+    fn start(folder: Folder, pixels: bool, rescue: Rescue) -> Self {
         folder.write(
             "home/preferences.json",
             r#"{"own_file_browser":true,"layouts":{"Course":"unreadable"}}"#,
@@ -26,13 +37,13 @@ impl Window {
         let options = Options {
             dir: Some(folder.path("p")).filter(|dir| dir.exists()),
             home: folder.path("home"),
-            rescue: Default::default(),
+            rescue: rescue.clone(),
         };
         let builder = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.05);
         let builder = if pixels { builder.wgpu() } else { builder };
         let harness =
             builder.build_eframe(|creation| App::new(creation, limelight_app::registry(), options));
-        let mut window = Self { harness, folder };
+        let mut window = Self { harness, folder, rescue };
         window.settle();
         window
     }
@@ -97,6 +108,12 @@ impl Window {
         self.button(at, button, true);
         self.button(at, button, false);
         self.settle();
+    }
+
+    pub fn click_with(&mut self, at: Pos2, modifiers: Modifiers) {
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        self.click_at(at, PointerButton::Primary);
+        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
     }
 
     pub fn click(&mut self, label: &str) {

@@ -1,14 +1,19 @@
 //! Tests of the whole program. They are one binary, since linking is most of their cost.
 
+mod arranging;
+mod assets;
 mod city;
 mod cli;
 mod corpus;
 mod editor;
+mod fixtures;
 mod harness;
 mod incremental;
 mod lamps;
 mod layering;
 mod mow;
+mod pictures;
+mod prefabs;
 mod probes;
 mod support;
 mod window;

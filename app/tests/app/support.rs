@@ -61,12 +61,18 @@ pub struct Project {
     pub document: Document,
     pub world: World,
     engine: Engine,
+    derive: fn(&Registry, &Document, &mut Engine) -> World,
 }
 
 impl Project {
     pub fn of(document: Document) -> Self {
         let mut engine = Engine::default();
-        Self { world: World::derive(&REGISTRY, &document, &mut engine), document, engine }
+        Self {
+            world: World::derive(&REGISTRY, &document, &mut engine),
+            document,
+            engine,
+            derive: World::derive,
+        }
     }
 
     pub fn new(map: Map) -> Self {
@@ -82,7 +88,7 @@ impl Project {
     }
 
     pub fn go_to(&mut self, document: Document) {
-        self.world = World::derive(&REGISTRY, &document, &mut self.engine);
+        self.world = (self.derive)(&REGISTRY, &document, &mut self.engine);
         self.document = document;
     }
 
@@ -181,6 +187,17 @@ impl Folder {
             status.code() == Some(code) && message.contains(words),
             "{arguments}: {status}: {message}"
         );
+    }
+
+    /// With all that a picture needs.
+    pub fn open(&self, name: &str) -> Project {
+        let store =
+            limelight_document::storage::Store::open(&self.path(name), REGISTRY.schema().clone())
+                .unwrap();
+        let mut project = Project::of(store.saved().clone());
+        project.derive = World::derive_all;
+        project.go_to(project.document.clone());
+        project
     }
 
     /// Every file under a folder, with its bytes.

@@ -96,3 +96,44 @@ fn the_scheduler_skips_to_the_newest_snapshot() {
     release.send(()).unwrap();
     assert_eq!(starts.recv(), Ok(4));
 }
+
+/// Its result is that many bytes. It cannot bear 13.
+static FILLED: Load<usize, Vec<u8>, String> = Load {
+    name: "Filling",
+    version: 1,
+    compute: |&count| if count == 13 { panic!("unlucky") } else { Ok(vec![7; count]) },
+    crashed: |cause| cause,
+    bytes: Vec::len,
+    codec: Some(Codec { encode: Vec::clone, decode: |bytes| Some(bytes.to_vec()) }),
+};
+
+#[test]
+fn a_slow_job_is_pending_until_a_later_pass_and_its_panic_is_an_error() {
+    let mut engine = Engine::default();
+    let mut passes = std::iter::repeat_with(|| {
+        let mut pass = engine.pass(Grid::default(), DVec2::ZERO, Some(Duration::ZERO));
+        (pass.load(&FILLED, vec![2, 13]), pass.finish().pending)
+    });
+    assert_eq!(passes.next().unwrap(), (vec![None, None], vec![("Filling", 2, 2)]));
+    let (results, _) = passes.find(|(_, pending)| pending.is_empty()).unwrap();
+    let lengths: Vec<_> =
+        results.into_iter().flatten().map(|result| result.map(|bytes| bytes.len())).collect();
+    assert_eq!(lengths, [Ok(2), Err("unlucky".into())]);
+}
+
+#[test]
+fn the_disk_keeps_results_within_its_budget_and_no_file_of_anothers() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("notes.txt"), [0; 9000]).unwrap();
+    let computes = |count: usize| {
+        let mut engine = Engine::with_disk(DiskCache::with_budget(folder.path().into(), 2500));
+        let mut pass = engine.pass(Grid::default(), DVec2::ZERO, None);
+        pass.load(&FILLED, vec![count]);
+        !pass.finish().computed.is_empty()
+    };
+    assert_eq!([1000, 1001, 1000, 1001].map(computes), [true, true, false, false]);
+    assert!(
+        computes(1002) && std::fs::read_dir(folder.path()).unwrap().count() == 4,
+        "two results, the notes and .gitignore"
+    );
+}
