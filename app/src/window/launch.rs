@@ -93,6 +93,8 @@ fn native_options() -> eframe::NativeOptions {
 impl App {
     /// Returns whether the device is lost, in which case the work has been handed on.
     pub(super) fn check_device(&mut self) -> bool {
+        // A loss is announced only when the device is polled.
+        self.gpu.iter().for_each(|gpu| drop(gpu.device.poll(wgpu::PollType::Poll)));
         match self.gpu.as_ref().and_then(limelight_viewport::Gpu::failure) {
             Some(limelight_viewport::GpuFailure::Lost(cause)) => {
                 let editor = self.editor.take().or_else(|| self.rescue.take()?.editor);

@@ -18,7 +18,7 @@ fn a_failed_command_names_its_cause_and_changes_nothing() {
     let folder = with_street();
     folder.write("empty.osm", "");
     folder.write("cut.geojson", &folder.read("street.geojson")[..120]);
-    folder.write("cat.zip", b"PK\x03\x04\xff\xfe");
+    folder.write("cat.txt", "miaow");
     folder.write("bare.geojson", Map::default().point(json!({}), (500.0, 500.0)).bytes());
     folder.write(
         "utm.geojson",
@@ -33,7 +33,7 @@ fn a_failed_command_names_its_cause_and_changes_nothing() {
         ("import p gone.osm", 1, "gone.osm: there is no such file"),
         ("import p empty.osm", 1, "empty.osm: the file is empty"),
         ("import p street.geojson cut.geojson", 1, "cut.geojson, line 2: the file is cut off"),
-        ("import p cat.zip", 1, "not OpenStreetMap"),
+        ("import p cat.txt", 1, "not OpenStreetMap"),
         ("import p bare.geojson", 1, "nothing to import"),
         ("import p utm.geojson", 1, "--crs"),
         ("import p street.geojson --crs EPSG:1", 1, "not a known CRS"),

@@ -57,6 +57,9 @@ pub struct MapFile {
 }
 
 impl MapFile {
+    /// The cause given for a file that is no map at all.
+    pub const UNKNOWN: &str = "this is not OpenStreetMap (XML, PBF, Overpass JSON) or GeoJSON";
+
     /// Tells the format from the content.
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
         if bytes.get(6..15) == Some(b"OSMHeader") {
@@ -70,9 +73,7 @@ impl MapFile {
             None => Err(FormatError::new("the file is empty")),
             Some('<') => osm::read_xml(&text),
             Some('{') => geojson::read_json(&text),
-            _ => Err(FormatError::new(
-                "this is not OpenStreetMap (XML, PBF, Overpass JSON) or GeoJSON",
-            )),
+            _ => Err(FormatError::new(Self::UNKNOWN)),
         }
     }
 

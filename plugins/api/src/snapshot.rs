@@ -189,6 +189,7 @@ impl<'a> Snapshot<'a> {
                 }
             }
         }
+        scene.batches.retain(|batch| !batch.bounds.is_empty());
         self.registry.painters.iter().for_each(|paint| paint(self, &mut scene));
         scene
     }

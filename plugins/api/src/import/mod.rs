@@ -179,7 +179,12 @@ fn import_map(
     original: String,
     options: &Options,
 ) -> Result<Imported, FormatError> {
-    let file = MapFile::read(&bytes)?;
+    let file = MapFile::read(&bytes).map_err(|mut error| {
+if error.cause == MapFile::UNKNOWN && options.kind != Some(Kind::Shapes) {
+error.cause += ", nor a model (glTF, COLLADA, OBJ, FBX, Alembic), prefab, texture (PNG, JPEG, TGA, DDS, EXR, HDR), shader (.wgsl), LUT (.cube) or curve";
+}
+error
+})?;
     let same_name = document
         .records::<Source>()
         .map(|(id, _)| id)
