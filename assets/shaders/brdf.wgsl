@@ -74,7 +74,8 @@ fn reflected(optics: Optics, to_light: vec3f) -> vec3f {
         let n_v = clamp(dot(optics.normal, optics.to_eye), 1e-3, 1.0);
         let v_h = clamp(dot(optics.to_eye, halfway), 1e-3, 1.0);
         let alpha = optics.roughness * optics.roughness;
-        let lobe = select(ggx_lobe(alpha * alpha, n_h, n_v, n_l), blinn_phong_lobe(alpha * alpha, n_h, n_v, n_l, v_h), BLINN_PHONG);
+        let ggx = ggx_lobe(alpha * alpha, n_h, n_v, n_l);
+        let lobe = select(ggx, blinn_phong_lobe(alpha * alpha, n_h, n_v, n_l, v_h), BLINN_PHONG);
         shade += mix(optics.head_on, optics.grazing, fifth_power(1.0 - v_h)) * lobe;
     } else if GLOSSY {
         let exponent = exp2(10.0 - 9.0 * optics.roughness);

@@ -1,4 +1,4 @@
-// Depth of field. `viewport/src/lens.rs` describes the method and has the same layouts.
+// Depth of field. `viewport/src/lens.rs` describes the method. It and `lens_layers.rs` have the same layouts.
 // A blur is a radius in pixels, and is negative in front of the focus plane.
 
 // Where in an atlas some of the picture is kept, at some scale.
@@ -105,7 +105,8 @@ fn with_pixel(sum: Source, pixel: vec2i) -> Source {
     let share = select(blurred_share(own.a), 1.0, job.slice.field == BEHIND);
     let weight = select(0.0, share, own.a > job.slice.blurs.x && own.a <= job.slice.blurs.y);
     let hides = select(0.0, 1.0 - weight, own.a <= job.slice.blurs.y);
-    return Source(sum.color + vec4f(own.rgb, 1.0) * weight, sum.radius + abs(own.a) * weight * dot(vec4f(own.rgb, 1.0), EMPHASIS), sum.hidden + hides);
+    let color = vec4f(own.rgb, 1.0) * weight;
+    return Source(sum.color + color, sum.radius + abs(own.a) * dot(color, EMPHASIS), sum.hidden + hides);
 }
 
 // Shrinks the measured pixels that belong to a slice into its sources.
@@ -128,7 +129,8 @@ fn split(@builtin(position) pixel: vec4f) -> @location(0) vec4u {
     let blur = sum.radius / max(dot(sum.color, EMPHASIS), 1e-12) * job.slice.texels_per_px;
     let radius = select(sqrt(max(blur * blur - RESAMPLING_BLUR, 0.25)), job.slice.radius, job.slice.field == BEHIND);
     let count = f32(side * side);
-    return packed(Source(sum.color / count, select(0.0, radius, sum.color.a > 0.0), select(0.0, sum.hidden / count, job.slice.field == FAR)));
+    let hidden = select(0.0, sum.hidden / count, job.slice.field == FAR);
+    return packed(Source(sum.color / count, select(0.0, radius, sum.color.a > 0.0), hidden));
 }
 
 // The largest radius in a block, so that `spread` looks no farther than it must.
@@ -250,7 +252,10 @@ struct Fields {
 @fragment
 fn merge(@builtin(position) texel: vec4f) -> Fields {
     let corner = vec2i(texel.xy) * 2;
-    let blurs = vec4f(loaded(first, corner).a, loaded(first, corner + vec2i(1, 0)).a, loaded(first, corner + vec2i(0, 1)).a, loaded(first, corner + 1).a);
+    let blurs = vec4f(
+        loaded(first, corner).a, loaded(first, corner + vec2i(1, 0)).a,
+        loaded(first, corner + vec2i(0, 1)).a, loaded(first, corner + 1).a,
+    );
     let shares = vec4f(blurred_share(blurs.x), blurred_share(blurs.y), blurred_share(blurs.z), blurred_share(blurs.w)) / 4.0;
     let near_share = dot(shares, step(blurs, vec4f(0.0)));
     let spot = Spot(texel.xy * 2.0, dot(shares, step(vec4f(0.0), blurs)), min(min(blurs.x, blurs.y), min(blurs.z, blurs.w)));

@@ -1,4 +1,4 @@
-// Direct light and its shadows. `viewport/src/lighting.rs` has the same layouts.
+// Direct light and its shadows. `viewport/src/lighting.rs` fills these structs.
 // Positions are relative to the frame's origin, except in the grids and the lamps' records.
 
 struct Grid {

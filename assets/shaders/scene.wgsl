@@ -91,7 +91,8 @@ fn paint_fragment(point: Point) -> Lit {
     let paint = painted(point, to_eye);
     // Walls see less sky near the ground, where their neighbours hide it.
     let hidden = 0.4 * saturate(1.0 - (point.relative.y + frame.origin.y) / 25.0) * (1.0 - saturate(normal.y));
-    return shaded(paint_optics(normal, to_eye, paint), paint.albedo, paint.glow, 1.0 - hidden * frame.land, point.relative, normal);
+    let optics = paint_optics(normal, to_eye, paint);
+    return shaded(optics, paint.albedo, paint.glow, 1.0 - hidden * frame.land, point.relative, normal);
 }
 
 fn shaded_surface(surface: Surface, point: MaterialPoint, faces_front: bool) -> Lit {

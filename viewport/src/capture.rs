@@ -5,10 +5,9 @@
 //! at a smaller scale.
 
 use glam::{UVec2, uvec2};
-use wgpu::TextureView;
 
 use crate::post::Plan;
-use crate::resources::extent;
+use crate::readback::Readback;
 use crate::targets::Targets;
 use crate::view::View;
 use crate::{Gpu, GpuError, Quality, Renderer, Scene};
@@ -122,17 +121,13 @@ impl Renderer {
                     size: (end + margin).min(size) - corner,
                     scale: 1,
                 };
-                let (buffer, stride) = finished(&gpu, || {
+                let tile = finished(&gpu, || {
                     let picture = self.draw(&stage, view, overview.as_ref()).0;
-                    start_reading(&gpu, &picture, first - corner, end - first, pixel_bytes)
+                    Readback::start(&gpu, picture.texture(), first - corner, end - first)
                 })?;
-                let tile = buffer
-                    .get_mapped_range(..)
-                    .map_err(|error| GpuError::Failed(error.to_string()))?;
-                let columns = left as usize * pixel_bytes..end.x as usize * pixel_bytes;
-                for (row, part) in rows.chunks_mut(row_bytes).zip(tile.chunks(stride)) {
-                    row[columns.clone()].copy_from_slice(&part[..columns.len()]);
-                }
+                tile.copy_to(
+                    rows.chunks_mut(row_bytes).map(|row| &mut row[left as usize * pixel_bytes..]),
+                )?;
             }
             if !rows
                 .chunks(row_bytes * BAND_ROWS)
@@ -149,29 +144,6 @@ impl Renderer {
 fn finished<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> Result<T, GpuError> {
     let result = gpu.attempt(work);
     gpu.wait().and(result).map_err(GpuError::Failed)
-}
-
-/// Returns a buffer that is mapped once the GPU is done, and the bytes from one row to the next.
-fn start_reading(
-    gpu: &Gpu,
-    picture: &TextureView,
-    corner: UVec2,
-    size: UVec2,
-    pixel_bytes: usize,
-) -> (wgpu::Buffer, usize) {
-    let stride = (size.x * pixel_bytes as u32).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
-    let buffer = gpu.empty_buffer((stride * size.y).into(), wgpu::BufferUsages::MAP_READ);
-    let origin = wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 };
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
-    let mut encoder = gpu.device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(
-        wgpu::TexelCopyTextureInfo { origin, ..picture.texture().as_image_copy() },
-        wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
-        extent(size.extend(1)),
-    );
-    gpu.queue.submit([encoder.finish()]);
-    buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-    (buffer, stride as usize)
 }
 
 fn hand_over(

@@ -23,6 +23,7 @@ mod meshes;
 mod mipmaps;
 mod post;
 mod quality;
+mod readback;
 mod reflectance;
 mod renderer;
 mod resources;

@@ -1,5 +1,5 @@
 use glam::vec3;
-use limelight_world::{Light, Texels, Texture};
+use limelight_world::{Light, Slot, Texels, Texture};
 
 use super::*;
 
@@ -58,7 +58,7 @@ fn a_mesh_and_a_texture_beyond_the_limits_of_webgl_are_still_drawn() {
     assert!(size_of_val(&ball.vertices[..]) > 1 << 20);
     let stripes = (0..5000).map(|x| [255, (x % 2 * 255) as u8, 0, 255]).collect();
     let mut material = Material { emissive: Vec3::ONE, ..Material::default() };
-    material.maps[limelight_world::Slot::Emissive as usize] =
+    material.maps[Slot::Emissive as usize] =
         Some(Keyed::new(Texture { size: [5000, 1], texels: Texels::Bytes(stripes) }));
     let scene = Scene { batches: vec![made_of(Batch::single(ball), material)], ..void(ahead()) };
     let picture = collect(SIZE.x, |sink| {
@@ -95,4 +95,57 @@ fn a_software_adapter_is_given_low_quality() {
     assert_eq!(quality(wgpu::DeviceType::Cpu, wgpu::Backend::Vulkan), Quality::Low);
     assert_eq!(quality(wgpu::DeviceType::Other, wgpu::Backend::Gl), Quality::Medium);
     assert_eq!(quality(wgpu::DeviceType::DiscreteGpu, wgpu::Backend::Vulkan), Quality::High);
+}
+
+/// A key that lies about its contents shows whether they were read again.
+#[test]
+fn what_has_a_key_is_kept_while_it_is_in_the_scene_and_no_longer() {
+    let scene = |level: f32| {
+        let source = format!(
+            "fn material(s: Surface) -> Surface {{ var o = s; o.emissive.g = {level:?}; return o; }}"
+        );
+        let shader = Keyed::known(1, compile_shader(&source).unwrap());
+        let mut material = Material {
+            emissive: Vec3::X,
+            shader: Some(Shaded { shader, values: Vec::new() }),
+            ..Material::default()
+        };
+        let texture = Texture { size: [1, 1], texels: Texels::Floats(vec![[level; 4]]) };
+        material.maps[Slot::Emissive as usize] = Some(Keyed::known(2, texture));
+        let mesh = Keyed::known(3, sheet(Vec3::NEG_Z * level, Vec3::X, Vec3::Y));
+        Scene {
+            batches: vec![made_of(Batch::new(mesh, vec![Default::default()]), material)],
+            ..void(ahead())
+        }
+    };
+    let mut renderer = renderer();
+    let mut drawn = |scene: &Scene| {
+        collect(SIZE.x, |sink| renderer.capture(scene, SIZE, Quality::Low, Output::Luminance, sink))
+    };
+    let first = drawn(&scene(1.0));
+    assert!(drawn(&scene(2.0)) == first);
+    drawn(&void(ahead()));
+    drawn(&void(ahead()));
+    // Twice as bright, over a quarter of the area.
+    assert_near(total(&drawn(&scene(2.0))), total(&first) / 2.0, 0.003);
+}
+
+#[test]
+fn two_threads_can_capture_with_one_device() {
+    let gpu = renderer().gpu.clone();
+    std::thread::scope(|scope| {
+        for light in [Vec3::X, Vec3::Y] {
+            let mut renderer = Renderer::new(gpu.clone());
+            scope.spawn(move || {
+                for level in 1..30 {
+                    let mut scene = void(ahead());
+                    scene.sky = Sky::uniform(light * level as f32);
+                    let picture = collect(SIZE.x, |sink| {
+                        renderer.capture(&scene, SIZE, Quality::Draft, Output::Luminance, sink)
+                    });
+                    assert_near(picture[0][0], light * level as f32, 0.003);
+                }
+            });
+        }
+    });
 }
