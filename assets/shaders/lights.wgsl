@@ -175,6 +175,11 @@ fn lamp_at(number: u32, relative: vec3f) -> Lamp {
     return Lamp(offset, to_light, candela_tag.rgb * share, u32(candela_tag.a));
 }
 
+// A bump cannot catch light from behind its own surface. It fades over the last six degrees.
+fn lit_by(optics: Optics, normal: vec3f, to_light: vec3f) -> vec3f {
+    return reflected(optics, to_light) * select(1.0, saturate(10.0 * dot(normal, to_light)), NORMAL_MAP);
+}
+
 fn list_entry(index: u32) -> u32 {
     return textureLoad(lamp_lists, vec2u(index % ENTRIES_PER_ROW, index / ENTRIES_PER_ROW), 0).x;
 }
@@ -201,7 +206,7 @@ fn lamplight(optics: Optics, relative: vec3f, normal: vec3f) -> vec3f {
         let lamp = lamp_at(entry & ~LAST_IN_LIST, relative);
         // A lamp that has moved to the second grid is still listed in the first.
         let counts = index > 0u && (index >= lighting.grids[1].first_entry) == (lamp.tag >= IN_SECOND_GRID);
-        let light = lamp.lux * reflected(optics, lamp.to_light);
+        let light = lamp.lux * lit_by(optics, normal, lamp.to_light);
         let shadow = select(0u, lamp.tag % IN_SECOND_GRID, LAMP_SHADOWS);
         sum += select(vec3f(0.0), light, counts && shadow == 0u);
         shadows |= select(0u, shadow, counts && brightest(light) > 0.0);
@@ -218,7 +223,7 @@ fn lamplight(optics: Optics, relative: vec3f, normal: vec3f) -> vec3f {
             let bit = shadows & (0u - shadows);
             let slot = u32(round(log2(f32(max(bit, 1u)))));
             let lamp = lamp_at(lighting.lamp_shadows[slot].lamp, relative);
-            let light = lamp.lux * reflected(optics, lamp.to_light) * lamp_lit(slot, lamp, normal);
+            let light = lamp.lux * lit_by(optics, normal, lamp.to_light) * lamp_lit(slot, lamp, normal);
             sum += select(vec3f(0.0), light, bit > 0u);
             continuing {
                 shadows ^= bit;
@@ -233,14 +238,14 @@ fn lamplight(optics: Optics, relative: vec3f, normal: vec3f) -> vec3f {
 fn direct_light(optics: Optics, relative: vec3f, normal: vec3f) -> vec3f {
     var light = vec3f(0.0);
     if KEY_LIGHT {
-        light = lighting.distant[0].lux * reflected(optics, lighting.distant[0].to_light);
+        light = lighting.distant[0].lux * lit_by(optics, normal, lighting.distant[0].to_light);
         if SUN_SHADOW {
             light *= sunlit(relative, normal);
         }
     }
     if FILL_LIGHTS {
         for (var index = 1u; index < lighting.distant_count; index++) {
-            light += lighting.distant[index].lux * reflected(optics, lighting.distant[index].to_light);
+            light += lighting.distant[index].lux * lit_by(optics, normal, lighting.distant[index].to_light);
         }
     }
     if LAMPS {

@@ -149,6 +149,23 @@ fn a_normal_map_bends_the_same_way_with_tangents_or_without() {
 }
 
 #[test]
+fn a_bump_catches_no_light_from_behind_its_surface() {
+    let leaning = mapped(matt(), Slot::Normal, 1, |_, _| [230, 128, 204, 255]);
+    let lit_from = |z: f32| {
+        let direction = -vec3(0.96, 0.0, z);
+        let lights = vec![Light {
+            beam: Beam::Directional,
+            direction,
+            ..Light::point(Vec3::ZERO, Vec3::splat(PI))
+        }];
+        let batches = vec![made_of(wall(1.0), leaning.clone()).shadowless()];
+        luminance(&Scene { batches, lights, ..void(ahead()) })[MIDDLE][MIDDLE]
+    };
+    assert_near(lit_from(0.28), Vec3::splat(0.8 * 0.96 + 0.6 * 0.28), 0.01);
+    assert_eq!(lit_from(-0.28), Vec3::ZERO);
+}
+
+#[test]
 fn only_a_double_sided_sheet_shows_from_behind() {
     let seen = |double_sided| {
         let turned = Batch::single(sheet(Vec3::NEG_Z, Vec3::NEG_X, Vec3::Y));
