@@ -45,7 +45,7 @@ pub struct Gpu {
     failures: Arc<Mutex<Failures>>,
 }
 
-/// All that the adapter offers, since the defaults for GL leave out storage buffers.
+/// All that the adapter offers, since the defaults allow only small textures and buffers.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
     wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() }
 }

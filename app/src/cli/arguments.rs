@@ -93,7 +93,10 @@ pub enum Command {
         what: Sampled,
     },
     /// Print the JSON Schema of each section's records
-    Schema,
+    Schema {
+        /// Print that of a whole file of this section instead, such as prefabs or instances
+        section: Option<String>,
+    },
 }
 
 #[derive(Args)]

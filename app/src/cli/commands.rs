@@ -58,7 +58,14 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
                 times.into_iter().map(|(_, time, is_row)| (time, is_row)),
             )
         }
-        Command::Schema => answer(format!(
+        Command::Schema { section: Some(name) } => {
+            let schema = registry.schema().locate(&name)?.section.file_schema();
+            answer(format!(
+                "{:#}",
+                schema.ok_or_else(|| anyhow!("the files of {name} are not JSON"))?
+            ))
+        }
+        Command::Schema { section: None } => answer(format!(
             "{:#}",
             registry
                 .schema()

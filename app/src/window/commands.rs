@@ -174,9 +174,6 @@ impl App {
         }
         table.group("Window", true);
         table.add("Reset layout", None, |app| app.dock.reset(&app.registry));
-        table.add("Restart the graphics device", None, |app| {
-            app.gpu.iter().for_each(|gpu| gpu.device.destroy())
-        });
         let other = if self.preferences.own_file_browser {
             "Use the system's file dialogs"
         } else {
@@ -203,6 +200,11 @@ impl App {
         commands.sort_by_key(|command| {
             command.shortcut.is_some_and(|keys| !keys.modifiers.shift && !keys.modifiers.alt)
         });
+        // After a slow frame, what was typed for the palette can come along with its shortcut.
+        let palette = KeyboardShortcut::new(Modifiers::COMMAND, Key::K);
+        if self.ctx.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Key { key: Key::K, pressed: true, modifiers, .. } if modifiers.command))) {
+commands.retain(|command| command.shortcut == Some(palette));
+}
         for command in commands {
             let keys = command
                 .shortcut

@@ -15,8 +15,9 @@ use super::{App, Options, start};
 use crate::editor::Editor;
 
 const HEADLESS: &str = "These commands work without one: new, import, get, set, unset, apply, check, export, render, sample and schema. See `limelight --help`.";
-/// A device that is lost this many times, each within that long of starting, is given up on.
-const MOST_RETRIES: u32 = 3;
+/// It gives up after this many windows in a row have each lasted less than that long. After a panic,
+/// one try is spent on clearing the event loop.
+const MOST_RETRIES: u32 = 6;
 const HEALTHY: Duration = Duration::from_secs(20);
 
 /// What is carried from a window whose device was lost to the next.
@@ -67,10 +68,6 @@ pub fn run(registry: fn() -> Registry, mut dir: Option<PathBuf>) -> Result<()> {
                 rescued.cause
             );
         }
-        eprintln!(
-            "warning: the graphics device was lost ({}); opening the window again",
-            rescued.cause
-        );
         rescue.set(Some(rescued));
     }
 }
@@ -91,10 +88,12 @@ fn native_options() -> eframe::NativeOptions {
 }
 
 impl App {
+    pub fn gpu(&self) -> Option<&limelight_viewport::Gpu> {
+        self.gpu.as_ref()
+    }
+
     /// Returns whether the device is lost, in which case the work has been handed on.
     pub(super) fn check_device(&mut self) -> bool {
-        // A loss is announced only when the device is polled.
-        self.gpu.iter().for_each(|gpu| drop(gpu.device.poll(wgpu::PollType::Poll)));
         match self.gpu.as_ref().and_then(limelight_viewport::Gpu::failure) {
             Some(limelight_viewport::GpuFailure::Lost(cause)) => {
                 let editor = self.editor.take().or_else(|| self.rescue.take()?.editor);

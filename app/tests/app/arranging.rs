@@ -200,7 +200,10 @@ fn a_screenshot_is_written_and_unsaved_work_outlives_a_lost_device() {
     assert_eq!(window.folder.image("p/screenshots/shot.png").0, 1280);
 
     window.command("Add light");
-    window.command("Restart the graphics device");
+    let device = window.harness.state().gpu().unwrap().device.clone();
+    device.destroy();
+    let _ = device.poll(wgpu::PollType::wait_indefinitely());
+    window.harness.step();
     let mut window = window.reopen();
     assert!(window.shows("graphics device was lost") && window.editor().has_unsaved_work());
     assert_eq!(window.get("lights/light/kind"), "point");

@@ -240,7 +240,7 @@ fn exported_gltf_plays_as_the_project_does() {
     assert!((spot.candela.x - 400.0).abs() < 0.1 && spot.direction.abs_diff_eq(Vec3::X, 1e-5));
     assert_eq!(
         (model.images.len(), model.nodes.iter().filter(|node| node.fov_deg.is_some()).count()),
-        (1, 2)
+        (1, 1)
     );
 }
 

@@ -40,7 +40,7 @@ fn a_failed_command_names_its_cause_and_changes_nothing() {
         ("set p lamp_rules/street/spacing -3", 1, "from 2 to 1000 m"),
         ("set p lamp_rules/street/tiles [\"here\"]", 1, "not a tile name"),
         ("set p lamps/nobody/position [0,0,0]", 1, "no such thing"),
-        ("set p roads/f1/width 3", 1, "comes from a source"),
+        ("set p tiles/E1S1/min 3", 1, "worked out from the sources"),
         ("set p lights/a {\"candela\":", 1, "not JSON"),
         ("apply p edits.json", 1, "lights/a/candela"),
         ("export p mow --out out", 1, "no mow"),

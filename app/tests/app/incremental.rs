@@ -1,5 +1,6 @@
 use limelight_api::World;
 use limelight_derive::{Engine, Tile};
+use limelight_document::sections::SourceFile;
 use limelight_document::{Edit, History};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -36,6 +37,9 @@ enum Step {
     /// A rule for one tile, with a spacing.
     LocalRule(String, f64),
     Reimport(f64),
+    /// One of a few buildings, where it goes and how it is turned.
+    Build(u8, f64, f64),
+    DrawRoad(f64),
     Undo,
 }
 
@@ -62,6 +66,9 @@ fn any_step() -> impl Strategy<Value = Step> {
         (-90.0..90.0_f64).prop_map(|offset| Step::Override("mow", 0, "offset_deg", json!(offset))),
         (-9.0..9.0).prop_map(Step::Reimport),
         ("[EW][12][NS]1", 4.0..30.0).prop_map(|(tile, spacing)| Step::LocalRule(tile, spacing)),
+        (0..3_u8, -200.0..200.0, 0.0..360.0)
+            .prop_map(|(which, x, angle)| Step::Build(which, x, angle)),
+        (-200.0..200.0).prop_map(Step::DrawRoad),
         Just(Step::Undo),
     ]
 }
@@ -90,6 +97,11 @@ proptest! {
                 }
                 Step::LocalRule(tile, spacing) => project.set("lamp_rules/local", json!({ "tiles": [tile], "spacing": spacing })),
                 Step::Reimport(shift) => project.apply(&town(shift).edits()),
+                Step::Build(which, x, angle) => project.apply(&[
+                    Edit::put("house.obj", SourceFile::new(crate::fixtures::cube(30.0).into_bytes().into())),
+                    Edit::set(format!("instances/{which}"), json!({ "asset": "house.obj", "position": [x, 0, -x], "rotation_deg": [0, angle, 0], "tags": ["building"] })),
+                ]),
+                Step::DrawRoad(x) => project.set("roads/new", json!({ "points": [[x, -150], [-x, 150]] })),
                 Step::Undo => {
                     history.undo();
                     project.go_to(history.document().clone());

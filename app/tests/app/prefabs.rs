@@ -198,3 +198,17 @@ fn a_rule_places_a_prefab_whose_lights_are_the_lamps() {
         );
     }
 }
+
+#[test]
+fn the_published_schemas_are_those_of_this_build() {
+    for (section, published) in [
+        ("prefabs", include_str!("../../../docs/schemas/prefab.json")),
+        ("instances", include_str!("../../../docs/schemas/zone.json")),
+    ] {
+        let published: Value = serde_json::from_str(published).unwrap();
+        assert!(
+            Folder::new().ask(&format!("schema {section}")) == published,
+            "write it again with `limelight schema {section}`"
+        );
+    }
+}

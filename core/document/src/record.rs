@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{Document, Field, Object, sections};
 
@@ -163,6 +163,23 @@ impl SectionType {
 
     pub fn version(&self) -> usize {
         self.migrations.len() + 1
+    }
+
+    /// The JSON Schema of a whole file of the section, unless its files are not JSON.
+    pub fn file_schema(&self) -> Option<Value> {
+        let mut schema = self.json_schema.clone();
+        match self.layout {
+            Layout::Files(_) => return None,
+            Layout::Single | Layout::Each => {}
+            Layout::Table | Layout::Parts(_) => {
+                let dialect = schema.as_object_mut()?.shift_remove("$schema");
+                let records = json!({ "description": "By id.", "type": "object", "additionalProperties": schema });
+                schema = json!({ "$schema": dialect, "type": "object", "properties": { "records": records }, "required": ["records"] });
+            }
+        }
+        schema["properties"]["format"] =
+            json!({ "description": "The version of this format.", "const": self.version() });
+        Some(schema)
     }
 
     pub fn is_single(&self) -> bool {

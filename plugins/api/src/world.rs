@@ -99,9 +99,9 @@ fn document_problems(document: &Document) -> Vec<Problem> {
             document.read_only(section.name).map(|reason| Problem::new(Severity::Warning, reason)),
         );
         let mut entries = document.entries(section.name);
-        if let Some((id, (field, _))) =
-            entries.find_map(|(id, entry)| Some((id, entry.unknown_fields().next()?)))
-        {
+        if let Some((id, (field, _))) = entries.find_map(|(id, entry)| {
+            Some((id, entry.unknown_fields().find(|(name, _)| *name != "$schema")?))
+        }) {
             let message = format!(
                 "{} has a field `{field}` that this version does not know. It is kept, and does nothing.",
                 section.path(id)

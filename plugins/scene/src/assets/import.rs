@@ -293,14 +293,29 @@ fn place(
     } else {
         import::Kind::Prefab
     }) {
+        _ if model.is_some_and(|model| {
+            model
+                .parsed
+                .nodes
+                .iter()
+                .all(|node| node.parts.is_empty() && node.light.is_none() && node.fov_deg.is_none())
+        }) =>
+        {
+            report.push("not placed: it has no triangles, lights or cameras".into());
+            Vec::new()
+        }
         import::Kind::Scene
             if document.records::<Instance>().all(|(_, instance)| instance.asset != asset) =>
         {
             let id = document.free_id(Instance::SECTION, &stem);
             report.push(format!("placed: instances/{id}"));
-            let cameras =
+            let mut others =
                 model.map(|model| camera::of_model(document, &id, model)).unwrap_or_default();
-            [vec![Edit::put(id, Instance { asset: asset.into(), ..Instance::default() })], cameras]
+            if model.is_some_and(|model| would_be_buried(document, model)) {
+                report.push("note: the endless ground is now off, as it would hide part of this; environment/ground turns it on".into());
+                others.push(Edit::set("environment/ground", false));
+            }
+            [vec![Edit::put(id, Instance { asset: asset.into(), ..Instance::default() })], others]
                 .concat()
         }
         import::Kind::Prefab if model.is_some() && !is_wrapped() => {
@@ -311,6 +326,18 @@ fn place(
         }
         _ => Vec::new(),
     }
+}
+
+/// Only in a project that has nothing else to stand on the ground.
+fn would_be_buried(document: &Document, model: &ReadyModel) -> bool {
+    let has_map = document.records::<Source>().any(|(_, source)| source.kind == SourceKind::Map);
+    let is_first = ["instances", "props", "roads"]
+        .iter()
+        .all(|section| document.entries(section).next().is_none());
+    is_first
+        && !has_map
+        && !model.shapes.is_empty()
+        && model.bounds.min.y < -0.05 * model.bounds.size().y
 }
 
 /// What it names comes with it, from beside it or from the project that it is in.

@@ -20,6 +20,8 @@ use crate::objects::light::Light;
 use crate::objects::prop::Prop;
 use crate::objects::zones::nesting;
 
+const TINT_STEPS: f32 = 8.0;
+
 pub const EXPORTER: Exporter = Exporter {
     name: "gltf",
     summary: "The scene as GLB, with lights, cameras and animation",
@@ -113,6 +115,9 @@ impl Export<'_> {
             let mesh_bounds =
                 limelight_world::Aabb::of(batch.mesh.vertices.iter().map(|vertex| vertex.position));
             for (index, &instance) in batch.instances.iter().enumerate() {
+                // Each tint is a material and a mesh of its own, so near ones are made the same.
+                let mut instance = instance;
+                instance.tint = (instance.tint * TINT_STEPS).round() / TINT_STEPS;
                 let shape = Shape {
                     mesh: batch.mesh.clone(),
                     mesh_bounds,
@@ -193,8 +198,9 @@ impl Export<'_> {
         {
             self.add(tree, format!("lights/{id}"), &light.parent);
         }
-        for (id, camera) in
-            document.records::<Camera>().filter(|(_, camera)| !tree.hides(&camera.parent))
+        for (id, camera) in document
+            .records::<Camera>()
+            .filter(|(_, camera)| !camera.is_stand_in() && !tree.hides(&camera.parent))
         {
             self.add(tree, format!("cameras/{id}"), &camera.parent);
         }

@@ -10,6 +10,9 @@ use serde::{Deserialize, Serialize};
 use super::hierarchy::Hierarchy;
 use super::single;
 
+/// The flat working views that Maya leaves in its files as cameras.
+const MAYA_VIEWS: [&str; 3] = ["front", "side", "top"];
+
 /// A full-frame camera with a thin lens.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -72,6 +75,13 @@ impl Record for Camera {
 }
 
 impl Camera {
+    /// Whether it only looks through a model's own camera.
+    pub fn is_stand_in(&self) -> bool {
+        self.lens == Lens::FromParent
+            && self.parent.contains('/')
+            && (self.position, self.roll_deg, &self.target[..2]) == ([0.0; 3], 0.0, &[0.0; 2][..])
+    }
+
     /// In its parent's space.
     pub fn view(&self, tree: Option<Hierarchy>) -> limelight_world::Camera {
         let inherited = tree
@@ -104,8 +114,14 @@ pub fn find(snapshot: Snapshot, id: &str) -> Option<limelight_world::Camera> {
 pub fn of_model(document: &Document, instance: &str, model: &ReadyModel) -> Vec<Edit> {
     let (pose, mut document, mut edits) =
         (model.parsed.pose(&[], 0.0), document.clone(), Vec::new());
+    let is_from_maya =
+        MAYA_VIEWS.iter().all(|name| pose.nodes.iter().any(|node| node.name == *name));
     for (node, place) in pose.nodes.iter().zip(&pose.model_from_node) {
-        let Some(fov_deg) = node.fov_deg else { continue };
+        let Some(fov_deg) =
+            node.fov_deg.filter(|_| !(is_from_maya && MAYA_VIEWS.contains(&node.name.as_str())))
+        else {
+            continue;
+        };
         let away_m = Some(model.bounds.center().distance(place.translation.into()))
             .filter(|away_m| away_m.is_normal());
         let focus_distance = rounded(away_m.unwrap_or(10.0).clamp(0.5, 10_000.0).into(), 2);
