@@ -35,6 +35,9 @@ pub enum Command {
         /// it. Every map is shapes
         #[arg(long = "as", value_parser = kind)]
         kind: Option<Kind>,
+        /// Put the file in the place of this one, such as sources/hero.obj, keeping all that uses it
+        #[arg(long, value_name = "SOURCE")]
+        replace: Option<String>,
         /// The files' coordinate system, EPSG:n or local, in place of the one they state or imply
         #[arg(long)]
         crs: Option<String>,

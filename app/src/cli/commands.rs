@@ -1,12 +1,12 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgMatches;
 use limelight_api::{Problem, Registry, Severity, counted, export, import};
-use limelight_document::sections::{SourceFile, Timeline};
+use limelight_document::sections::{Source, SourceFile, Timeline};
 use limelight_document::storage::{Fault, MAX_FILE_BYTES, Store, parse_json, read_file};
-use limelight_document::{Edit, Record, animate};
+use limelight_document::{Edit, Id, Record, animate};
 use limelight_world::Camera;
 use serde_json::{Value, json};
 
@@ -19,10 +19,21 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
     let open = |dir: &Path| Project::open(registry, dir);
     match command {
         Command::New { dir, sample } => new(registry, &dir, sample.as_deref()),
-        Command::Import { dir, files, crs, units, kind } => {
+        Command::Import { dir, files, crs, units, kind, replace } => {
             let project = open(&dir)?;
+            let replaces = replace.map(|name| {
+                Id::from(Source::id_of(&name).unwrap_or_else(|| name.replace('/', ":")))
+            });
+            if let Some(id) = &replaces {
+                ensure!(files.len() == 1 && !files[0].is_dir(), "--replace takes one file");
+                ensure!(
+                    project.document.record::<SourceFile>(id).is_some(),
+                    "the project has no {}; `get assets` lists its files",
+                    Source::file_of(id)
+                );
+            }
             let cache = Some(project.cache());
-            import(project, &files, &import::Options { kind, cache, crs, units, replaces: None })
+            import(project, &files, &import::Options { kind, cache, crs, units, replaces })
         }
         Command::Get { dir, path } => {
             get(open(&dir)?, path.as_deref().filter(|path| !path.trim_matches('/').is_empty()))

@@ -131,7 +131,9 @@ pub fn duplicate(cx: &mut Cx) {
     let (mut edits, mut outermost) = (Vec::new(), Vec::new());
     for (_, copy, mut record) in copies {
         let is_child = record.get_mut(references::PARENT).is_some_and(|parent| {
-            renamed.iter().any(|(old, new)| references::replace(parent, old, new))
+            renamed
+                .iter()
+                .any(|(old, new)| references::replace(parent, references::PARENT, old, new))
         });
         if !is_child {
             shift(&mut record);
@@ -168,7 +170,12 @@ pub fn rename(cx: &mut Cx, section: &'static str, id: &str, name: &str) {
     let Some(entry) = cx.document().entry(section, id).filter(|_| !name.trim().is_empty()) else {
         return;
     };
-    let new_id = cx.document().free_id(section, &limelight_document::safe_name(name));
+    let name = limelight_document::safe_name(name);
+    // Where ids are file names, a change of letter case alone would delete the file on some systems.
+    let is_recased = name.to_lowercase() == id.to_lowercase()
+        && cx.document().entry(section, &name).is_none()
+        && cx.document().schema().section(section).is_some_and(|kind| !kind.has_file_for_each());
+    let new_id = if is_recased { name.into() } else { cx.document().free_id(section, &name) };
     let (old, new) = (format!("{section}/{id}"), format!("{section}/{new_id}"));
     let mut edits =
         vec![Edit::unset(&old), Edit::Put { section, id: new_id.clone(), entry: entry.clone() }];

@@ -268,3 +268,47 @@ fn a_bad_asset_is_refused_with_its_place_and_changes_nothing() {
     }
     assert!(folder.contents("p") == before);
 }
+
+#[test]
+fn an_import_overwrites_no_edit_and_no_file_from_elsewhere() {
+    let folder = with_crate();
+    folder.write("art/models/barrel.obj", cube(1.0));
+    folder.run("import p art/models/crate.obj");
+    folder.write("p/sources/art/maps/red.png", png([9, 9, 9]));
+    assert!(
+        folder.run("import p art/models/barrel.obj").contains("kept: sources/art/maps/red.png")
+    );
+    assert_eq!(
+        (drawn_color(folder.open("p").snapshot()), folder.run("check p").as_str()),
+        (Some([9, 9, 9, 255]), "No problems.\n")
+    );
+
+    folder.write("a/hero.obj", cube(1.0));
+    folder.write("b/hero.obj", cube(3.0));
+    folder.run("import p a/hero.obj");
+    assert!(folder.run("import p b/hero.obj").contains("--replace sources/hero.obj"));
+    let height =
+        |id: &str| folder.open("p").snapshot().bounds(&format!("instances/{id}")).unwrap().max.y;
+    assert_eq!([height("hero"), height("hero-2")], [1.0, 3.0]);
+    folder.write("c/final.obj", cube(5.0));
+    folder.run("set p instances/hero/asset hero.obj");
+    folder.run("import p c/final.obj --replace sources/hero.obj");
+    assert!(height("hero") == 5.0 && !folder.path("p/sources/hero.obj").exists());
+}
+
+#[test]
+fn a_material_survives_a_round_trip_through_get_and_follows_a_curve_with_no_override() {
+    let (folder, path) = (with_crate(), "materials/art:models:crate.obj#paint");
+    folder.run("import p art/models/crate.obj");
+    folder.write("p/curves/c.curve", "0 5\n");
+    folder.run(&format!(r#"set p bindings/b {{"path":"{path}/shininess","curve":"c"}}"#));
+    let project = folder.open("p");
+    let document = &limelight_document::animate::pose(&project.document, 0.0).0;
+    let scene = limelight_api::Snapshot { document, ..project.snapshot() }
+        .scene(Camera::looking(Vec3::Z, Vec3::ZERO));
+    assert_eq!(scene.batches[0].material.as_ref().unwrap().shininess, 5.0);
+    folder.run(&format!("set p {path} {}", folder.ask(&format!("get p {path}"))));
+    assert_eq!(drawn_color(folder.open("p").snapshot()), Some([255, 0, 0, 255]));
+    folder.run("set p bindings/b/path materials/typo/shininess");
+    folder.fails("check p", 1, "no such material");
+}

@@ -96,11 +96,12 @@ fn a_cycle_and_a_missing_file_are_reported_with_their_chains() {
 #[test]
 fn an_imported_prefab_brings_all_that_it_names() {
     let folder = with_crate();
-    folder.write("art/yard.json", r#"{"items": {"a": {"asset": "stack.json"}, "b": {"asset": "stack.json", "position": [5, 0, 0]}}}"#);
+    folder.write("art/yard.json", r#"{"items": {"a": {"asset": "stack.json"}, "b": {"asset": "stack.json", "position": [5, 0, 0]}, "c": {"asset": "other/stack"}}}"#);
     folder.write(
         "art/stack.json",
         r#"{"items": {"a": {"asset": "models/crate.obj"}}, "lights": {"l": {"kind": "Spot"}}}"#,
     );
+    folder.write("art/other/stack.json", r#"{"lights": {"a": {}, "b": {}, "c": {}}}"#);
     folder.run("import p art/yard.json --as scene");
     folder.run("export p instances --out out");
     assert_eq!(
@@ -109,7 +110,7 @@ fn an_imported_prefab_brings_all_that_it_names() {
     );
     assert_eq!(
         folder.open("p").snapshot().scene(Camera::looking(Vec3::Z, Vec3::ZERO)).lights.len(),
-        2
+        5
     );
 }
 
@@ -211,4 +212,77 @@ fn the_published_schemas_are_those_of_this_build() {
             "write it again with `limelight schema {section}`"
         );
     }
+}
+
+#[test]
+fn mistakes_in_prefabs_and_parents_are_named() {
+    let folder = with_crate();
+    folder.run("import p art/models/crate.obj");
+    let item = format!(r#"{{"asset": "{CRATE}"}}"#);
+    for (prefab, words) in [
+        (format!("{{\"items\": {{\"a\": {item},\n\"a\": {item}}}}}"), "line 2: `a` appears twice"),
+        (
+            format!(r#"{{"items": {{"a": {{"asset": "{CRATE}", "material": "nope"}}}}}}"#),
+            "the material nope",
+        ),
+    ] {
+        folder.write("p/prefabs/street/x.json", prefab);
+        folder.fails("check p", 1, words);
+    }
+    folder.run("set p instances/crate/parent crate");
+    folder.fails("export p --out out", 1, "cycle");
+}
+
+#[test]
+fn gltf_keeps_the_shear_of_nested_prefabs_and_a_camera_on_a_hidden_rig() {
+    let folder = with_crate();
+    folder.run("import p art/models/crate.obj --as asset");
+    folder.run(r#"set p prefabs/in {"items":{"a":{"asset":"art/models/crate.obj","rotation_deg":[0,45,0]}}}"#);
+    folder.run(r#"set p prefabs/out {"items":{"a":{"asset":"in","scale":[5,1,1]}}}"#);
+    folder.run(r#"set p instances/a {"asset":"out"}"#);
+    folder.run(r#"set p instances/rig {"asset":"out","hidden":true,"position":[0,7,0]}"#);
+    folder.run(r#"set p cameras/main {"parent":"rig","position":[0,0,0]}"#);
+    folder.run("export p --out out");
+    let model =
+        limelight_models::read("", &std::fs::read(folder.path("out/scene.glb")).unwrap(), &|_| {
+            None
+        })
+        .unwrap();
+    let pose = model.pose(&[], 0.0);
+    let corners: Vec<_> = pose.parts().map(|(part, place)| part.bounds.placed(place).max).collect();
+    assert!(
+        corners.len() == 1
+            && corners[0].abs_diff_eq(vec3(5.0 * 2_f32.sqrt(), 2.0, 2_f32.sqrt()), 1e-4),
+        "{corners:?}"
+    );
+    assert_eq!(
+        pose.model_from_node[model.nodes.iter().position(|node| node.fov_deg.is_some()).unwrap()]
+            .translation
+            .y,
+        7.0
+    );
+
+    folder.run("unset p instances/a");
+    folder.run("unset p instances/rig");
+    folder.run("export p --out out");
+    assert!(!folder.path("out/instances.json").exists());
+}
+
+#[test]
+fn a_large_mesh_has_the_footprint_of_its_parts_with_its_courtyard_open() {
+    // Columns of 1 m², in a square of 50 m round a yard of 26 m. Its 304 m of wall add 1 cm each.
+    let cells = (0..2500).map(|cell| vec3((cell % 50) as f32, 0.0, (cell / 50) as f32));
+    let ring: Vec<_> = cells
+        .filter(|cell| !(12.0..38.0).contains(&cell.x) || !(12.0..38.0).contains(&cell.z))
+        .map(|cell| (cell, cell + vec3(1.0, 9.0, 1.0)))
+        .collect();
+    let mut project = project_with(obj(&ring));
+    project.set(
+        "instances/a",
+        json!({ "asset": "box.obj", "rotation_deg": [0, 30, 0], "tags": ["building"] }),
+    );
+    assert_eq!(
+        project.snapshot().item("buildings/a").unwrap().note,
+        format!("9 m tall, on {} m²", 50 * 50 - 26 * 26 + 3)
+    );
 }

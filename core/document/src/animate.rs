@@ -4,7 +4,7 @@ use limelight_curve::{Curve, TimeUnit};
 use serde_json::Value;
 
 use crate::sections::{Binding, CurveFile, Timeline};
-use crate::{Document, Edit, EditError, Id, Record, safe_name};
+use crate::{Address, Document, Edit, EditError, Id, Record, safe_name};
 
 /// The curve with that file name, or else with that `name` line.
 pub fn find_curve<'a>(document: &'a Document, name: &str) -> Option<(Id, &'a Curve)> {
@@ -36,6 +36,13 @@ pub fn pose(document: &Document, seconds: f64) -> (Document, Vec<(Id, EditError)
         posed.sections[kind.name].read_only = None;
     }
     for (id, binding) in document.records::<Binding>() {
+        if let Ok(Address { section, id: Some(record), .. }) =
+            document.schema().locate(&binding.path)
+            && section.is_sparse
+            && posed.entry(section.name, &record).is_none()
+        {
+            posed.put(section.name, record, Some(section.default.clone()));
+        }
         match drive(document, binding, seconds).and_then(|edit| posed.apply(&edit)) {
             Ok(next) => posed = next,
             Err(error) => failures.push((id.clone(), error)),

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use crate::{EditError, Field, Kind, Layout, Schema, SectionType};
+use crate::{EditError, Field, Kind, Schema, SectionType};
 
 /// A record's name within its section. The record of a single section has the empty id.
 pub type Id = Arc<str>;
@@ -78,9 +78,8 @@ impl SectionType {
                 "an id has 1 to {MAX_ID_BYTES} bytes, and no / or control character"
             ));
         }
-        let is_nested = matches!(self.layout, Layout::Files(codec) if codec.nested);
         if self.has_file_for_each()
-            && id.split(|c| c == ':' && is_nested).any(|name| safe_name(name) != name)
+            && id.split(|c| c == ':' && self.is_nested()).any(|name| safe_name(name) != name)
         {
             return Err(format!(
                 "`{id}` cannot be a file name everywhere; try `{}`",

@@ -30,6 +30,9 @@ pub trait Record:
     /// Step `n` turns a record of version `n + 1` into the next, so the version is their count + 1.
     const MIGRATIONS: &'static [fn(&mut Object)] = &[];
 
+    /// Whether its records are changes to things that exist without them, so that a curve needs none.
+    const IS_SPARSE: bool = false;
+
     /// Rules that the fields' own descriptions cannot state.
     fn check(&self) -> Result<(), String> {
         Ok(())
@@ -60,7 +63,7 @@ pub struct Parts {
 
 #[derive(Clone, Copy, Debug)]
 pub struct FileCodec {
-    /// Files in subfolders count, with a colon in their ids for each slash.
+    /// Whether files in subfolders count.
     pub nested: bool,
     pub folder: &'static str,
     /// With its dot, or empty where the id is the whole file name.
@@ -113,7 +116,7 @@ impl Entry {
         object
     }
 
-    pub(crate) fn keeping_unknown_of(mut self, previous: Option<&Self>) -> Self {
+    pub fn keeping_unknown_of(mut self, previous: Option<&Self>) -> Self {
         self.unknown = self.unknown.or_else(|| previous?.unknown.clone());
         self
     }
@@ -136,6 +139,7 @@ pub struct SectionType {
     pub json_schema: Value,
     pub(crate) migrations: &'static [fn(&mut Object)],
     pub(crate) default: Entry,
+    pub(crate) is_sparse: bool,
     from_json: fn(Object) -> Result<Entry, String>,
 }
 
@@ -153,6 +157,7 @@ impl SectionType {
                 .collect(),
             json_schema,
             migrations: R::MIGRATIONS,
+            is_sparse: R::IS_SPARSE,
             default: Entry::new(R::default()),
             from_json: |object| {
                 let record: R = serde_json::from_value(object.into()).map_err(|e| e.to_string())?;
@@ -173,7 +178,7 @@ impl SectionType {
             Layout::Single | Layout::Each => {}
             Layout::Table | Layout::Parts(_) => {
                 let dialect = schema.as_object_mut()?.shift_remove("$schema");
-                let records = json!({ "description": "By id.", "type": "object", "additionalProperties": schema });
+                let records = json!({ "description": "By id.", "type": "object", "propertyNames": { "pattern": "^[^/]+$" }, "additionalProperties": schema });
                 schema = json!({ "$schema": dialect, "type": "object", "properties": { "records": records }, "required": ["records"] });
             }
         }
@@ -186,8 +191,17 @@ impl SectionType {
         matches!(self.layout, Layout::Single)
     }
 
+    /// Whether files in its folder's subfolders count. In an id, a colon stands for a slash.
+    pub(crate) fn is_nested(&self) -> bool {
+        match self.layout {
+            Layout::Single | Layout::Table => false,
+            Layout::Parts(_) | Layout::Each => true,
+            Layout::Files(codec) => codec.nested,
+        }
+    }
+
     /// Whether ids are file names.
-    pub(crate) fn has_file_for_each(&self) -> bool {
+    pub fn has_file_for_each(&self) -> bool {
         matches!(self.layout, Layout::Files(_) | Layout::Each)
     }
 

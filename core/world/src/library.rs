@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::Affine3A;
+use glam::{Affine3A, Quat, Vec3};
 use limelight_derive::{Key, Keyed};
 use serde::Serialize;
 
@@ -26,6 +26,8 @@ pub struct Asset {
     pub lights: Vec<(String, Light)>,
     pub bulbs: Vec<Shape>,
     pub bounds: Aabb,
+    /// How many prefabs deep it is.
+    pub depth: usize,
     /// Why some or all of it is missing.
     pub faults: Vec<Fault>,
 }
@@ -37,6 +39,8 @@ pub struct Piece {
     pub suffix: String,
     pub model: Keyed<ReadyModel>,
     pub asset_from_model: Affine3A,
+    /// The same as scales, rotations and translations, the outermost first. One alone cannot shear.
+    pub levels: Vec<(Vec3, Quat, Vec3)>,
     pub tags: Vec<String>,
     /// In place of all the model's own.
     pub material: Option<Keyed<Material>>,

@@ -3,7 +3,7 @@
 use limelight_derive::Keyed;
 use limelight_document::sections::Source;
 use limelight_document::storage::{self, FileError};
-use limelight_world::library::{Asset, Fault, Library};
+use limelight_world::library::{Asset, Fault, Library, resolve};
 
 use crate::{Action, Problem, Severity, World};
 
@@ -12,8 +12,20 @@ pub const OBJECT: &str = "object";
 
 /// The path of the record that holds a file of the library.
 pub fn record_of(file: &str) -> String {
-    Source::id_of(file)
-        .map_or_else(|| file.trim_end_matches(".json").to_owned(), |id| format!("assets/{id}"))
+    Source::id_of(file).map_or_else(
+        || {
+            format!(
+                "prefabs/{}",
+                file.trim_start_matches("prefabs/").trim_end_matches(".json").replace('/', ":")
+            )
+        },
+        |id| format!("assets/{id}"),
+    )
+}
+
+/// Whether a reference, which may be a short one, can mean that file.
+pub fn names(reference: &str, file: &str) -> bool {
+    reference == file || resolve(&[(file.into(), ())].into(), reference).is_some()
 }
 
 fn file_error(fault: &Fault) -> FileError {

@@ -24,6 +24,8 @@ pub struct Exporter {
     pub has_content: fn(Snapshot) -> bool,
     /// Whether `--tiles` can pick that tile from it.
     pub has_tile: fn(Snapshot, Tile) -> bool,
+    /// The files at the top of the folder that it writes, which go once it has no content.
+    pub files: &'static [&'static str],
     pub write: fn(Snapshot, &Options) -> std::io::Result<Files>,
 }
 
@@ -87,6 +89,17 @@ pub fn export(
         return refuse(format!("the project has nothing in {tile}; `get tiles` lists its tiles"));
     }
 
+    let was_ours =
+        out.join("manifest.json").exists() && names.is_empty() && options.tiles.is_empty();
+    let known =
+        snapshot.registry.exporters.iter().flat_map(|exporter| exporter.files).filter(|_| was_ours);
+    for stale in known
+        .filter(|name| files.iter().all(|(path, _)| path != *name))
+        .map(|name| out.join(name))
+        .filter(|path| path.is_file())
+    {
+        fs::remove_file(&stale).map_err(failed_at(&stale))?;
+    }
     let folders: BTreeSet<&str> = files
         .iter()
         .map(|(path, _)| path.rsplit_once('/').map_or("", |(folder, _)| folder))

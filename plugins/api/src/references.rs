@@ -6,6 +6,7 @@ use limelight_document::{Document, Edit};
 use serde_json::Value;
 
 use crate::Snapshot;
+use crate::assets::{OBJECT, names};
 
 /// The kind of a field that names what a thing is attached to.
 pub const PARENT: &str = "parent";
@@ -26,15 +27,19 @@ fn uses<'a>(
     kind: &'a str,
 ) -> impl Iterator<Item = (String, &'a str, Value)> {
     document.schema().sections().flat_map(move |section| {
-        section.fields.iter().filter(move |field| field.refers == kind).flat_map(move |field| {
-            document.entries(section.name).filter_map(move |(id, entry)| {
-                Some((
-                    section.path(id),
-                    field.name.as_str(),
-                    entry.to_object().remove(&field.name)?,
-                ))
+        section
+            .fields
+            .iter()
+            .filter(move |field| field.refers.split('|').any(|own| own == kind))
+            .flat_map(move |field| {
+                document.entries(section.name).filter_map(move |(id, entry)| {
+                    Some((
+                        section.path(id),
+                        field.name.as_str(),
+                        entry.to_object().remove(&field.name)?,
+                    ))
+                })
             })
-        })
     })
 }
 
@@ -47,7 +52,7 @@ pub fn follow(snapshot: Snapshot, old: &str, new: &str) -> Vec<Edit> {
         };
         for (path, field, mut value) in uses(snapshot.document, reference.kind) {
             edits.extend(
-                replace(&mut value, &old, &new)
+                replace(&mut value, reference.kind, &old, &new)
                     .then(|| Edit::set(format!("{path}/{field}"), value)),
             );
         }
@@ -55,17 +60,21 @@ pub fn follow(snapshot: Snapshot, old: &str, new: &str) -> Vec<Edit> {
     edits
 }
 
-/// A name may go on, after a slash, to a part of the thing. Returns whether anything changed.
-pub fn replace(value: &mut Value, old: &str, new: &str) -> bool {
+/// Renames within a field of that kind, or within the records that it holds. A name may go on, after
+/// a slash, to a part of the thing. Returns whether anything changed.
+pub fn replace(value: &mut Value, kind: &str, old: &str, new: &str) -> bool {
     match value {
         Value::String(text) => {
             let rest =
-                text.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+                text.strip_prefix(old).filter(|rest| rest.starts_with('/') || rest.is_empty());
+            let rest = if kind == OBJECT { names(text, old).then_some("") } else { rest };
             rest.map(|rest| format!("{new}{rest}")).map(|renamed| *text = renamed).is_some()
         }
-        Value::Object(object) => {
-            object.values_mut().map(|value| usize::from(replace(value, old, new))).sum::<usize>()
-                > 0
+        Value::Object(records) => {
+            let fields = records
+                .values_mut()
+                .filter_map(|record| record.get_mut(if kind == OBJECT { "asset" } else { kind }));
+            fields.map(|value| usize::from(replace(value, kind, old, new))).sum::<usize>() > 0
         }
         _ => false,
     }

@@ -67,7 +67,9 @@ impl World {
         let mut pass = engine.pass(grid, focus, slice);
         let steps = registry.steps.iter().chain(registry.drawing_steps.iter().filter(|_| draws));
         steps.for_each(|step| step(document, &mut pass, &mut world));
+        let own_failures = std::mem::take(&mut world.report.failures);
         world.report = pass.finish();
+        world.report.failures.extend(own_failures);
         let failed = |failure| {
             Problem::new(
                 Severity::Error,

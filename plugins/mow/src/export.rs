@@ -17,6 +17,7 @@ const MARGIN: f64 = 0.02;
 pub const EXPORTER: Exporter = Exporter {
     name: "mow",
     summary: "The mow direction image, its coverage, and a JSON file of pieces",
+    files: &["mow.png", "mow_coverage.png", "mow.json"],
     draws: false,
     has_tile: |_, _| false,
     has_content: |snapshot| !pieces(snapshot).is_empty(),

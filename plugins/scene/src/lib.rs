@@ -4,6 +4,7 @@
 //! It publishes the `Library` and `ModelBuildings` channels. It knows nothing of how curves are edited.
 
 mod assets;
+mod bindings;
 mod demo;
 mod export;
 mod look;
@@ -94,7 +95,7 @@ fn register_look(registry: &mut Registry) {
     registry.section::<look::sky::SkyOverride>();
     registry.section::<Grade>();
     registry.section::<PostEffect>();
-    registry.steps.push(look::paint::check);
+    registry.steps.extend([look::paint::check, bindings::check]);
     registry.painters.push(look::paint::paint);
     registry.inspectors.push((PostEffect::SECTION, look::shaders::parameter_rows));
     registry.commands.extend([look::shaders::ADD_MATERIAL, look::shaders::ADD_EFFECT]);

@@ -14,6 +14,9 @@ pub struct Source {
     /// What it is read as.
     #[schemars(extend("hidden" = true))]
     pub kind: SourceKind,
+    /// The hash of an asset as it was imported, which tells whether its copy or its original has changed.
+    #[schemars(extend("hidden" = true))]
+    pub imported: String,
     /// The system of its coordinates: EPSG:n, or local for plain distances from the origin.
     #[schemars(title = "CRS", extend("when" = "kind=map"))]
     pub crs: String,
@@ -83,6 +86,10 @@ pub struct SourceFile {
 impl SourceFile {
     pub fn new(bytes: Arc<[u8]>) -> Self {
         Self { hash: format!("{:032x}", xxhash_rust::xxh3::xxh3_128(&bytes)), bytes }
+    }
+
+    pub fn hash(&self) -> &str {
+        &self.hash
     }
 
     pub fn bytes(&self) -> &Arc<[u8]> {

@@ -48,8 +48,7 @@ impl Files {
                 Layout::Each => stem(".json").filter(|_| folder == section.name),
                 Layout::Files(codec) => stem(codec.suffix).filter(|_| folder == codec.folder),
             };
-            let is_nested = matches!(section.layout, Layout::Files(codec) if codec.nested);
-            Some((section, stem.filter(|stem| is_nested || !stem.contains('/'))?))
+            Some((section, stem.filter(|stem| section.is_nested() || !stem.contains('/'))?))
         })
     }
 
@@ -57,8 +56,8 @@ impl Files {
     pub(super) fn folders(&self) -> impl Iterator<Item = (&'static str, bool)> + '_ {
         self.schema.sections().filter_map(|section| match section.layout {
             Layout::Single | Layout::Table => None,
-            Layout::Parts(parts) => Some((parts.folder, false)),
-            Layout::Each => Some((section.name, false)),
+            Layout::Parts(parts) => Some((parts.folder, true)),
+            Layout::Each => Some((section.name, true)),
             Layout::Files(codec) => Some((codec.folder, codec.nested)),
         })
     }
@@ -98,7 +97,7 @@ impl Files {
                     records: Records::unit(Id::from(stem.replace('/', ":")), entry),
                     ..Contents::default()
                 }),
-                _ => json::decode(section, stem, bytes),
+                _ => json::decode(section, &stem.replace('/', ":"), bytes),
             };
             match contents {
                 Ok(contents) => {
@@ -181,7 +180,7 @@ impl Files {
                 (Layout::Files(codec), None) => {
                     format!("{}/{}{}", codec.folder, id.replace(':', "/"), codec.suffix)
                 }
-                (Layout::Each, None) => format!("{}/{id}.json", section.name),
+                (Layout::Each, None) => format!("{}/{}.json", section.name, id.replace(':', "/")),
                 (Layout::Parts(parts), home) => {
                     let part = (parts.part_of)(document, id).filter(|part| !part.is_empty());
                     match home.filter(|_| {

@@ -1,6 +1,6 @@
 //! A section's JSON file: `format`, and then a field or a record on each line.
 
-use serde::de::{Error, MapAccess, Visitor};
+use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
@@ -20,7 +20,7 @@ pub struct Contents {
 /// `stem` is the name of the file.
 pub fn decode(section: &SectionType, stem: &str, bytes: &[u8]) -> Result<Contents, Fault> {
     let fault = |needles: &[&str], cause: String| Fault { line: line_of(bytes, needles), cause };
-    let Unique(mut top) = parse_json(bytes)?;
+    let mut top: Object = parse_json::<Unique>(bytes).and_then(|_| parse_json(bytes))?;
     let format = top.shift_remove("format").map_or(Some(1), |format| {
         format.as_f64().filter(|n| *n >= 1.0 && n.fract() == 0.0).map(|n| n as u64)
     });
@@ -35,7 +35,7 @@ pub fn decode(section: &SectionType, stem: &str, bytes: &[u8]) -> Result<Content
         top.shift_remove("records");
         match parse_json::<Table>(bytes) {
             Err(_) if newer.is_some() => Object::new(),
-            table => table?.records.0,
+            table => table?.records,
         }
     };
     let mut contents = Contents { records: Records::new(), unknown: top, newer };
@@ -112,33 +112,56 @@ fn line_of(bytes: &[u8], keys: &[&str]) -> Option<usize> {
 
 #[derive(Deserialize)]
 struct Table {
-    records: Unique,
+    records: Object,
 }
 
-/// An object that refuses a repeated key, which would silently lose a record.
-struct Unique(Object);
+/// Any JSON in which no object repeats a key, which would silently lose a record or a field.
+struct Unique;
 
 impl<'de> Deserialize<'de> for Unique {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Object::new()))
+        deserializer.deserialize_any(Self)
     }
+}
+
+macro_rules! accept {
+    ($($method:ident($($kind:ty)?)),*) => {
+        $(fn $method<E>(self $(, _: $kind)?) -> Result<Self, E> {
+            Ok(self)
+        })*
+    };
 }
 
 impl<'de> Visitor<'de> for Unique {
     type Value = Self;
 
     fn expecting(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str("a JSON object")
+        formatter.write_str("JSON")
     }
 
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<Self, A::Error> {
+    accept!(
+        visit_unit(),
+        visit_bool(bool),
+        visit_i64(i64),
+        visit_u64(u64),
+        visit_f64(f64),
+        visit_str(&str)
+    );
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut list: A) -> Result<Self, A::Error> {
+        while list.next_element::<Self>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self, A::Error> {
+        let mut seen = std::collections::HashSet::new();
         while let Some(key) = map.next_key::<String>()? {
-            if self.0.contains_key(&key) {
+            if let Some(key) = seen.replace(key) {
                 return Err(A::Error::custom(format!(
                     "`{key}` appears twice; remove or rename one"
                 )));
             }
-            self.0.insert(key, map.next_value()?);
+            map.next_value::<Self>()?;
         }
         Ok(self)
     }

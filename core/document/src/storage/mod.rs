@@ -87,14 +87,10 @@ pub fn read_file(path: &Path) -> Result<Arc<[u8]>, FileError> {
 }
 
 /// Reads a file that holds one record, as it would be read in a project.
-pub fn decode_record<R: crate::Record>(id: &str, bytes: &[u8]) -> Result<R, Fault> {
+pub fn decode_record<R: crate::Record>(id: &str, bytes: &[u8]) -> Result<crate::Entry, Fault> {
     let contents = json::decode(&crate::SectionType::of::<R>(), id, bytes)?;
-    let record = contents
-        .records
-        .get(id)
-        .and_then(|entry| entry.get().cloned())
-        .filter(|_| contents.newer.is_none());
-    record.ok_or_else(|| Fault::new("it is from a newer Limelight; upgrade to read it"))
+    let entry = contents.records.get(id).filter(|_| contents.newer.is_none());
+    entry.cloned().ok_or_else(|| Fault::new("it is from a newer Limelight; upgrade to read it"))
 }
 
 /// Parses JSON in any encoding that editors save.

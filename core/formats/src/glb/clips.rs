@@ -22,6 +22,7 @@ pub fn write(
 ) -> Result<Vec<Value>, FormatError> {
     let mut animations = Vec::new();
     let mut inputs: HashMap<Vec<u32>, usize> = HashMap::new();
+    let mut outputs: HashMap<(usize, Vec<u32>), usize> = HashMap::new();
     for clip in &model.clips {
         // Of two tracks for one thing the last wins, as it does in a pose.
         let tracks: BTreeMap<_, _> =
@@ -35,7 +36,14 @@ pub fn write(
                     Entry::Vacant(new) => *new.insert(buffer.times(&track.times_s)?),
                 };
                 let element = if track.channel == Channel::Weights { 1 } else { width };
-                let output = buffer.floats(&track.values, element, None)?;
+                // Instances of one model have the same keys.
+                let output =
+                    match outputs.entry((element, bytemuck::cast_slice(&track.values).to_vec())) {
+                        Entry::Occupied(known) => *known.get(),
+                        Entry::Vacant(new) => {
+                            *new.insert(buffer.floats(&track.values, element, None)?)
+                        }
+                    };
                 let blend = match track.blend {
                     Blend::Step => "STEP",
                     Blend::Linear => "LINEAR",

@@ -47,6 +47,16 @@ pub fn original_problems(document: &Document, root: Option<&Path>) -> Vec<Proble
             {
                 return None;
             }
+            Ok(bytes) if SourceFile::new(bytes.clone()).hash() == source.imported => return None,
+            // It is not imported again unasked, since that would lose the edits to the copy.
+            Ok(_)
+                if source.kind == SourceKind::Asset
+                    && document
+                        .record::<SourceFile>(id)
+                        .is_some_and(|copy| copy.hash() != source.imported) =>
+            {
+                note("has changed, and so has the copy".into())
+            }
             Ok(bytes) => {
                 match (source.kind == SourceKind::Map).then(|| MapFile::read(&bytes)).transpose() {
                     Ok(_) => note("has changed".into())

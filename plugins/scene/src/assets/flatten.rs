@@ -11,7 +11,7 @@ use limelight_world::{Aabb, Id, Material, Slot, Texture};
 use super::model::{AssetSettings, Item, Prefab};
 use super::textures::PLACEHOLDER;
 use crate::materials::model::material_id;
-use crate::objects::transform;
+use crate::objects::{single, transform};
 
 const DEEPEST: usize = 64;
 /// Ten prefabs that each hold the next ten times would hold ten billion things.
@@ -96,6 +96,11 @@ fn model_asset(file: &ModelFile, all_materials: &mut BTreeMap<Id, Keyed<Material
             suffix: String::new(),
             model,
             asset_from_model,
+            levels: vec![(
+                asset_from_model.transform_vector3(Vec3::ONE),
+                glam::Quat::IDENTITY,
+                Vec3::ZERO,
+            )],
             tags: file.settings.tags.clone(),
             material: None,
         }],
@@ -160,9 +165,12 @@ impl Resolver<'_> {
             line: None,
             cause,
         };
-        if self.open.contains(path) {
-            return Err(fault("this is a cycle; remove one of these references".into()));
-        } else if self.open.len() >= DEEPEST {
+        if let Some(start) = self.open.iter().position(|open| open == path) {
+            let cycle = self.open[start..].join(" → ");
+            return Err(fault(format!(
+                "this is a cycle ({cycle} → {path}); remove one of those references"
+            )));
+        } else if self.open.len() > DEEPEST || self.asset(path).depth >= DEEPEST {
             return Err(fault(format!("prefabs may nest at most {DEEPEST} deep")));
         }
         Some(self.asset(path))
@@ -174,11 +182,18 @@ impl Resolver<'_> {
 
     fn add(&self, asset: &mut Asset, name: &str, item: &Item, tags: &[String], inner: &Asset) {
         let (matrix, link) = (transform(item.position, item.rotation_deg, item.scale), link(name));
+        let level = (
+            single(item.scale),
+            limelight_api::pose::rotation(single(item.rotation_deg)),
+            single(item.position),
+        );
+        asset.depth = asset.depth.max(inner.depth + 1);
         asset.pieces.extend(inner.pieces.iter().map(|piece| {
             Piece {
                 suffix: format!(":{link}{}", piece.suffix),
                 model: piece.model.clone(),
                 asset_from_model: matrix * piece.asset_from_model,
+                levels: [&[level], &piece.levels[..]].concat(),
                 tags: [tags, &item.tags, &piece.tags].concat(),
                 material: self
                     .library

@@ -14,7 +14,7 @@ use limelight_world::{Aabb, ShaderKind};
 use serde_json::json;
 
 use super::catalog::Catalog;
-use super::import::contents;
+use super::import::model::contents;
 use super::kind::Kind;
 use super::model::{AssetSettings, Prefab};
 use crate::materials::model::material_id;
@@ -104,7 +104,9 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
             size.y,
             size.z
         );
-    } else if let Some([width, height]) = catalog.textures.get(&file).map(|texture| texture.size) {
+    } else if let Some([width, height]) =
+        catalog.textures.get(&file).map(|texture| texture.size).filter(|size| size[0] > 0)
+    {
         note = format!("A texture of {width} x {height} in {file}.");
     } else if let Some(shader) = catalog.shaders.get(&file) {
         values.insert(

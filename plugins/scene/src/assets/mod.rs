@@ -3,7 +3,6 @@
 pub mod catalog;
 pub mod flatten;
 pub mod import;
-mod import_layout;
 pub mod items;
 pub mod kind;
 pub mod load;

@@ -34,17 +34,31 @@ pub struct Prefab {
     pub tags: Vec<String>,
     /// Its models and prefabs, by name.
     #[serde(with = "limelight_document::nested")]
-    #[schemars(with = "BTreeMap<Id, Item>", extend("hidden" = true, "refers" = "object"))]
+    #[schemars(with = "BTreeMap<Id, Item>", extend("hidden" = true, "refers" = "object|material"), transform = strict)]
     pub items: BTreeMap<Id, Item>,
     /// Its lights, by name.
     #[serde(with = "limelight_document::nested")]
-    #[schemars(with = "BTreeMap<Id, Light>", extend("hidden" = true))]
+    #[schemars(with = "BTreeMap<Id, Light>", extend("hidden" = true), transform = strict)]
     pub lights: BTreeMap<Id, Light>,
+}
+
+/// Says in the schema what reading a prefab checks.
+fn strict(schema: &mut schemars::Schema) {
+    let Some(record) = schema.get_mut("additionalProperties") else { return };
+    record["additionalProperties"] = false.into();
+    record["properties"].as_object_mut().map(|fields| fields.shift_remove("parent"));
+    if record["properties"].get("asset").is_some() {
+        record["required"] = ["asset"].into();
+    }
 }
 
 impl Prefab {
     pub fn file_of(id: &str) -> String {
-        format!("{}/{id}.json", Self::SECTION)
+        format!("{}/{}.json", Self::SECTION, id.replace(':', "/"))
+    }
+
+    pub fn id_of(file: &str) -> Option<String> {
+        Some(file.strip_prefix("prefabs/")?.strip_suffix(".json")?.replace('/', ":"))
     }
 }
 

@@ -6,6 +6,7 @@ use limelight_world::library::Library;
 
 use super::catalog::Catalog;
 use super::kind::{self, Kind};
+use super::model::Prefab;
 use super::thumbnails::{Subject, Thumbnails};
 use super::{items, prefab_edits};
 use crate::objects::commands;
@@ -195,7 +196,7 @@ impl AssetsPanel {
             let replace = egui::Button::new("Replace its contents with the selection");
             if kind == Kind::Prefab && ui.add_enabled(prefab_edits::can_make(cx), replace).clicked()
             {
-                prefab_edits::make(cx, Some(name));
+                prefab_edits::make(cx, Prefab::id_of(path).as_deref());
             }
         });
         if is_wanted {

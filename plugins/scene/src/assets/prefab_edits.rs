@@ -7,9 +7,8 @@ use limelight_document::sections::Binding;
 use limelight_document::{Edit, Id, Record};
 use limelight_world::library::{Library, resolve};
 
-use super::kind;
 use super::model::{Item, Prefab};
-use crate::objects::hierarchy::Hierarchy;
+use crate::objects::hierarchy::{Hierarchy, lineage};
 use crate::objects::instance::Instance;
 use crate::objects::light::Light;
 use crate::objects::{split, tidy};
@@ -50,6 +49,16 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
         );
         return cx.actions.push(Action::Refuse(words));
     }
+    let is_special =
+        |own: &Instance| own.hidden || own.parent.contains('/') || !own.plays_by_default();
+    if let Some(path) = family.iter().find(|path| {
+        path.strip_prefix("instances/").and_then(|id| document.record(id)).is_some_and(is_special)
+    }) {
+        let words = format!(
+            "{path} is hidden, is attached to a node, or has its own animation settings, which a prefab cannot hold."
+        );
+        return cx.actions.push(Action::Refuse(words));
+    }
     let group = document
         .record::<Instance>(first)
         .filter(|group| picked.len() == 1 && group.asset.is_empty());
@@ -76,11 +85,16 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
                 ..light.clone()
             };
             prefab.lights.insert(id.into(), moved);
-        } else if let Some(Instance { asset, material, tags, .. }) =
+        } else if let Some(Instance { asset, material, .. }) =
             document.record::<Instance>(id).filter(|own| !own.asset.is_empty()).cloned()
         {
             let [position, rotation_deg, scale] =
                 split(world_from_prefab.inverse() * tree.frame(id));
+            let holders =
+                lineage(document, id).filter(|(name, _)| group.is_none() || *name != first);
+            let tags: std::collections::BTreeSet<_> =
+                holders.flat_map(|(_, own)| own.tags.clone()).collect();
+            let tags = tags.into_iter().collect();
             prefab
                 .items
                 .insert(id.into(), Item { asset, position, rotation_deg, scale, material, tags });
@@ -127,14 +141,27 @@ pub fn unpack(cx: &mut Cx) {
         .records::<Instance>()
         .filter(|(id, _)| cx.session.selection.contains(&format!("instances/{id}")))
     {
-        let file = resolve(&library.assets, &instance.asset)
-            .map(|(file, _)| file)
-            .filter(|file| file.starts_with("prefabs/"));
-        let Some(prefab) = file.and_then(|file| cx.document().record::<Prefab>(kind::stem(file)))
+        let file = resolve(&library.assets, &instance.asset).map(|(file, _)| file);
+        let Some(prefab) =
+            file.and_then(|file| cx.document().record::<Prefab>(&Prefab::id_of(file)?))
         else {
             continue;
         };
-        edits.push(Edit::put(id.clone(), Instance { asset: String::new(), ..instance.clone() }));
+        let Instance { position, rotation_deg, scale, parent, tags, hidden, locked, .. } =
+            instance.clone();
+        edits.push(Edit::put(
+            id.clone(),
+            Instance {
+                position,
+                rotation_deg,
+                scale,
+                parent,
+                tags,
+                hidden,
+                locked,
+                ..Instance::default()
+            },
+        ));
         let parent = id.to_string();
         for (name, Item { asset, position, rotation_deg, scale, material, tags }) in
             prefab.items.clone()
@@ -145,10 +172,16 @@ pub fn unpack(cx: &mut Cx) {
                 position,
                 rotation_deg,
                 scale,
-                material,
+                material: if instance.material.is_empty() {
+                    material
+                } else {
+                    instance.material.clone()
+                },
                 tags,
                 parent: parent.clone(),
-                ..Instance::default()
+                hidden: false,
+                locked: false,
+                ..instance.clone()
             };
             edits.push(Edit::put(document.free_id(Instance::SECTION, &name), child));
             document = document.apply(edits.last()).unwrap_or(document);

@@ -73,14 +73,28 @@ pub fn attach(
                     files.find(&model.path, name).map(|(path, _)| path.clone()).ok_or(name)
                 }
             };
-            let texture = name.map(|name| catalog.textures.get(&name).cloned());
+            let texture = name.map(|name| {
+                if world.draws {
+                    catalog.textures.get(&name).cloned()
+                } else {
+                    Some(stand_in(catalog, name))
+                }
+            });
             model.images.push(texture.unwrap_or_else(|name| {
                 world.problems.push(missing(&model.path, name));
                 Some(PLACEHOLDER.clone())
             }));
         }
     }
-    catalog.textures.retain(|name, _| Kind::of_name(name) == Some(Kind::Texture));
+}
+
+/// A world that does not draw decodes nothing, but its materials must still name their maps.
+fn stand_in(catalog: &mut Catalog, name: String) -> Keyed<Texture> {
+    let texture =
+        Keyed::known(key_of(&name), Texture { size: [0; 2], texels: Texels::Bytes(Vec::new()) });
+    catalog.origins.insert(texture.key(), (name.clone(), [].into()));
+    catalog.textures.insert(name, texture.clone());
+    texture
 }
 
 fn missing(model: &str, name: &str) -> Problem {

@@ -127,12 +127,18 @@ impl<'a> Builder<'a> {
         piece: &Piece,
         material: Option<&Keyed<Material>>,
     ) -> usize {
-        let is_bare = piece.suffix.is_empty() && piece.asset_from_model == Affine3A::IDENTITY;
-        let root = if is_bare {
-            parent
-        } else {
-            self.node(node_at(name, Some(parent), piece.asset_from_model))
-        };
+        let levels =
+            piece.levels.iter().filter(|level| **level != (Vec3::ONE, Quat::IDENTITY, Vec3::ZERO));
+        let root = levels.fold(parent, |parent, &(scale, rotation, translation)| {
+            self.node(Node {
+                name: name.into(),
+                parent: Some(parent),
+                scale,
+                rotation,
+                translation,
+                ..Node::default()
+            })
+        });
         let (model, first, first_skin) =
             (&piece.model.parsed, self.model.nodes.len(), self.model.skins.len());
         for node in &model.nodes {

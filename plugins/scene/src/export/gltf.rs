@@ -8,16 +8,17 @@ use limelight_api::{Snapshot, World};
 use limelight_document::sections::{Binding, Timeline};
 use limelight_document::{Edit, Record, animate};
 use limelight_world::library::Shape;
-use limelight_world::model::{Blend, Clip, Node, Track};
+use limelight_world::model::{Blend, Channel, Clip, Node, Track};
 
 use super::animation;
 use super::builder::{Builder, light_node, node_at};
 use crate::objects::camera::Camera;
 use crate::objects::draw::Drawn;
-use crate::objects::hierarchy::Hierarchy;
+use crate::objects::hierarchy::{Hierarchy, lineage};
 use crate::objects::instance::Instance;
 use crate::objects::light::Light;
 use crate::objects::prop::Prop;
+use crate::objects::single;
 use crate::objects::zones::nesting;
 
 const TINT_STEPS: f32 = 8.0;
@@ -25,6 +26,7 @@ const TINT_STEPS: f32 = 8.0;
 pub const EXPORTER: Exporter = Exporter {
     name: "gltf",
     summary: "The scene as GLB, with lights, cameras and animation",
+    files: &["scene.glb"],
     draws: true,
     has_content: |snapshot| !snapshot.world.bounds().is_empty() || snapshot.main_camera().is_some(),
     has_tile: |_, _| false,
@@ -51,10 +53,16 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
     };
     export.scenery(start);
     if let Some(tree) = Hierarchy::of(start) {
+        // A hidden instance is still there, empty, if it carries a camera.
+        let rigs = tree
+            .document
+            .records::<Camera>()
+            .flat_map(|(_, camera)| lineage(tree.document, &camera.parent));
+        let rigs: BTreeSet<&str> = rigs.filter_map(|(name, _)| name.split('/').next()).collect();
         nesting(tree.document)
             .1
             .iter()
-            .filter(|(id, _)| !tree.hides(id))
+            .filter(|(id, _)| !tree.hides(id) || rigs.contains(&**id))
             .for_each(|(id, _)| export.instance(tree, id));
         export.others(tree);
         export.curves(Hierarchy { document: snapshot.document, ..tree });
@@ -75,7 +83,18 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
 fn own_node(tree: Hierarchy, path: &str) -> Option<Node> {
     let (document, (section, id)) = (tree.document, path.split_once('/')?);
     Some(match section {
-        Instance::SECTION => node_at(id, None, document.record::<Instance>(id)?.parent_from_own()),
+        Instance::SECTION => {
+            let own = document.record::<Instance>(id)?;
+            let [translation, angles, scale] =
+                [own.position, own.rotation_deg, own.scale].map(single);
+            Node {
+                name: id.into(),
+                translation,
+                rotation: limelight_api::pose::rotation(angles),
+                scale,
+                ..Node::default()
+            }
+        }
         Prop::SECTION => node_at(
             id,
             None,
@@ -151,6 +170,7 @@ impl Export<'_> {
         else {
             return;
         };
+        let is_hidden = tree.hides(id);
         let material = tree.library.materials.get(instance.material.as_str());
         for piece in &asset.pieces {
             let (model, first) = (
@@ -160,12 +180,22 @@ impl Export<'_> {
             for (index, node) in model.nodes.iter().enumerate() {
                 self.nodes.entry(format!("instances/{id}/{}", node.name)).or_insert(first + index);
             }
+            if is_hidden {
+                for node in &mut self.builder.model.nodes[first..] {
+                    (node.parts, node.skin, node.weights, node.light) = Default::default();
+                }
+            }
             let clips = model.clips_named(&instance.clip);
             let times_s = self.times_s.iter().filter(|_| !clips.is_empty());
             let clip_times_s: Vec<f32> = times_s
                 .map(|&time_s| instance.playback(time_s.into()).clip_time_s(model))
                 .collect();
-            for track in clips.iter().flat_map(|clip| &clip.tracks) {
+            let is_kept = |track: &&Track| {
+                !is_hidden
+                    || ![Channel::Weights, Channel::Intensity, Channel::Color]
+                        .contains(&track.channel)
+            };
+            for track in clips.iter().flat_map(|clip| &clip.tracks).filter(is_kept) {
                 let frames = clip_times_s.iter().map(|&time_s| track.sample(time_s)).collect();
                 let blend = if track.blend == Blend::Step { Blend::Step } else { Blend::Linear };
                 self.tracks.push(animation::track(
@@ -177,7 +207,7 @@ impl Export<'_> {
                 ));
             }
         }
-        for (suffix, light) in &asset.lights {
+        for (suffix, light) in asset.lights.iter().filter(|_| !is_hidden) {
             self.builder.node(light_node(&format!("{id}{suffix}"), Some(own), *light));
         }
     }
@@ -198,9 +228,7 @@ impl Export<'_> {
         {
             self.add(tree, format!("lights/{id}"), &light.parent);
         }
-        for (id, camera) in document
-            .records::<Camera>()
-            .filter(|(_, camera)| !camera.is_stand_in() && !tree.hides(&camera.parent))
+        for (id, camera) in document.records::<Camera>().filter(|(_, camera)| !camera.is_stand_in())
         {
             self.add(tree, format!("cameras/{id}"), &camera.parent);
         }

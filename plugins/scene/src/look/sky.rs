@@ -60,6 +60,7 @@ pub struct SkyOverride {
 
 impl Record for SkyOverride {
     const SECTION: &'static str = "sky";
+    const IS_SPARSE: bool = true;
 }
 
 pub const COLLECTION: Collection = Collection {
@@ -87,7 +88,7 @@ fn strengths(sky: &Sky) -> (f32, Vec3, f32) {
     )
 }
 
-fn item(id: &str) -> Option<Item> {
+pub fn item(id: &str) -> Option<Item> {
     let (_, sky) = PRESETS.iter().find(|(name, _)| *name == id)?;
     let (lux, color, luminance) = strengths(sky);
     let values = json!({

@@ -93,6 +93,20 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
 
 pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
     let Some(library) = world.channels.get::<Keyed<Library>>().cloned() else { return };
+    for (id, prefab) in document.records::<crate::assets::model::Prefab>() {
+        let mut items = prefab.items.iter().filter(|(_, item)| !item.material.is_empty());
+        if let Some((name, item)) =
+            items.find(|(_, item)| !library.materials.contains_key(item.material.as_str()))
+        {
+            let message = format!(
+                "prefabs/{id} gives {name} the material {}, which does not exist.",
+                item.material
+            );
+            world
+                .problems
+                .push(Problem::new(Severity::Warning, message).about(format!("prefabs/{id}")));
+        }
+    }
     for (id, record) in document.records::<MaterialRecord>() {
         let path = format!("materials/{id}");
         if !library.materials.contains_key(id) {
@@ -104,7 +118,7 @@ pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
         }
         let catalog = world.channels.get::<Catalog>();
         for map in Slot::ALL.iter().filter_map(|&slot| record.maps()[slot as usize].as_ref()) {
-            if !map.is_empty() && catalog.is_some_and(|catalog| !catalog.has_file(map)) {
+            if !map.is_empty() && catalog.is_some_and(|catalog| !catalog.has_texture(map)) {
                 let message = format!("{path} needs the texture {map}, which is missing.");
                 world.problems.push(Problem::new(Severity::Warning, message).about(path.clone()));
             }

@@ -113,4 +113,5 @@ impl MaterialRecord {
 
 impl Record for MaterialRecord {
     const SECTION: &'static str = "materials";
+    const IS_SPARSE: bool = true;
 }

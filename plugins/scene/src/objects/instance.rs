@@ -80,6 +80,10 @@ impl Instance {
         transform(self.position, self.rotation_deg, self.scale)
     }
 
+    pub fn plays_by_default(&self) -> bool {
+        self.clip.is_empty() && (self.start, self.speed, self.repeats) == (0.0, 1.0, true)
+    }
+
     pub fn playback(&self, time_s: f64) -> Playback<'_> {
         Playback {
             clip: &self.clip,

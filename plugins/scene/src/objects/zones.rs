@@ -7,12 +7,12 @@ use limelight_api::{Extent, Nesting, Problem, Severity, Workspace, World, assets
 use limelight_derive::{Keyed, Pass, Tile, TileMap};
 use limelight_document::sections::Binding;
 use limelight_document::{Document, Edit, Id, Record};
-use limelight_world::city::{Building, ModelBuildings};
+use limelight_world::city::ModelBuildings;
 use limelight_world::library::{Asset, Library, Piece};
 use limelight_world::{Aabb, Material};
 
 use super::camera::Camera;
-use super::footprint;
+use super::footprint::{self, Standing};
 use super::hierarchy::{DEEPEST, Hierarchy, lineage, parent_of};
 use super::instance::Instance;
 use super::light::Light;
@@ -68,7 +68,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         .filter_map(|(_, binding)| binding.path.strip_prefix("instances/")?.split('/').next())
         .collect();
     let (mut tiles, mut buildings) =
-        (BTreeMap::<Tile, Vec<Placement>>::new(), BTreeMap::<Tile, Vec<Building>>::new());
+        (BTreeMap::<Tile, Vec<Placement>>::new(), BTreeMap::<Tile, Vec<Standing>>::new());
     let (mut bounds, mut piece_count) = (Aabb::default(), 0);
     for (id, instance) in document.records::<Instance>() {
         let path = format!("{}/{id}", Instance::SECTION);
@@ -112,7 +112,9 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     }
     check_references(tree, world);
     world.channels.publish(nesting(document));
-    world.channels.publish(ModelBuildings(keyed(buildings)));
+    world
+        .channels
+        .publish(ModelBuildings(pass.run_tiles(&footprint::BUILDINGS, &keyed(buildings))));
     world.channels.publish(Zones(keyed(tiles)));
 }
 
@@ -121,7 +123,7 @@ fn outlines(
     world: &mut World,
     path: &str,
     placement: &Placement,
-) -> Vec<Building> {
+) -> Vec<Standing> {
     let mut buildings = Vec::new();
     for piece in
         placement.asset.pieces.iter().filter(|piece| placement.tags_of(piece).contains("building"))
@@ -129,12 +131,13 @@ fn outlines(
         let world_from_model = placement.world_from_asset * piece.asset_from_model;
         let bounds = piece.model.bounds.placed(world_from_model);
         if bounds.size().length() < footprint::LARGEST_M && bounds.center().length() < 1e8 {
-            buildings.extend(footprint::buildings(
-                pass,
-                &placement.id_of(piece),
-                &piece.model,
-                world_from_model,
-            ));
+            match footprint::standing(pass, &placement.id_of(piece), &piece.model, world_from_model)
+            {
+                Ok(standing) => buildings.extend(standing),
+                Err(cause) => {
+                    world.report.failures.push(format!("Outlining {path} failed: {cause}"))
+                }
+            }
         } else if !bounds.is_empty() {
             let message = format!(
                 "{path} is over 20 km across, so it does not count as a building. Check its units."
@@ -162,8 +165,8 @@ fn unknown_clip(path: &str, instance: &Instance, asset: &Asset) -> Option<Proble
 /// Parents and materials that are not there.
 fn check_references(tree: Hierarchy, world: &mut World) {
     let document = tree.document;
-    let mut warn = |path: String, field: &str, what: String| {
-        let problem = Problem::new(Severity::Warning, format!("{path} {what}."));
+    let mut report = |severity, path: String, field: &str, what: String| {
+        let problem = Problem::new(severity, format!("{path} {what}."));
         world.problems.push(
             problem.fix("Clear it", vec![Edit::unset(format!("{path}/{field}"))]).about(path),
         );
@@ -175,9 +178,15 @@ fn check_references(tree: Hierarchy, world: &mut World) {
             if !parent.is_empty()
                 && (chain.is_empty() || parent.contains('/') && tree.node(parent).is_none())
             {
-                warn(path, "parent", format!("has the parent {parent}, which does not exist"));
+                report(
+                    Severity::Warning,
+                    path,
+                    "parent",
+                    format!("has the parent {parent}, which does not exist"),
+                );
             } else if chain.len() == DEEPEST {
-                warn(
+                report(
+                    Severity::Error,
                     path,
                     "parent",
                     format!(
@@ -195,7 +204,8 @@ fn check_references(tree: Hierarchy, world: &mut World) {
         .chain(document.records::<Prop>().map(|(id, prop)| (Prop::SECTION, id, &prop.material)))
     {
         if !material.is_empty() && !tree.library.materials.contains_key(material.as_str()) {
-            warn(
+            report(
+                Severity::Warning,
                 format!("{section}/{id}"),
                 "material",
                 format!("has the material {material}, which does not exist"),
