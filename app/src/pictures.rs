@@ -55,19 +55,17 @@ pub fn frame_count(from_s: f64, until_s: f64, rate: f64) -> u32 {
     (((until_s - from_s) * rate - 1e-6).ceil() as u32).max(1)
 }
 
-impl Shoot {
-    /// `shot.png` gives `shot_0000.png` and on.
-    pub fn file(&self, frame: u32) -> PathBuf {
-        let Some((_, count)) = self.frames else { return self.out.clone() };
-        let (mut name, digits) = (
-            self.out.file_stem().unwrap_or_default().to_owned(),
-            (count - 1).to_string().len().max(4),
-        );
-        name.push(format!("_{frame:0digits$}."));
-        name.push(self.out.extension().unwrap_or("png".as_ref()));
-        self.out.with_file_name(name)
-    }
+/// In a sequence, `shot.png` gives `shot_0000.png` and on.
+pub fn frame_file(out: &Path, frame: u32, frames: Option<(f64, u32)>) -> PathBuf {
+    let Some((_, count)) = frames else { return out.to_owned() };
+    let (mut name, digits) =
+        (out.file_stem().unwrap_or_default().to_owned(), (count - 1).to_string().len().max(4));
+    name.push(format!("_{frame:0digits$}."));
+    name.push(out.extension().unwrap_or("png".as_ref()));
+    out.with_file_name(name)
+}
 
+impl Shoot {
     /// The world must draw. `progress` is given the share that is done, and returns false to stop.
     pub fn take(&self, snapshot: Snapshot, progress: &mut dyn FnMut(f32) -> bool) -> Result<()> {
         let (rate, count) = self.frames.unwrap_or((1.0, 1));
@@ -84,9 +82,12 @@ impl Shoot {
             if frame > 0 {
                 scene = self.scene(snapshot, self.time_s + f64::from(frame) / rate)?;
             }
-            self.write(&mut renderer, &scene, &self.file(frame), &mut |share| {
-                progress((frame as f32 + share) / count as f32)
-            })?;
+            self.write(
+                &mut renderer,
+                &scene,
+                &frame_file(&self.out, frame, self.frames),
+                &mut |share| progress((frame as f32 + share) / count as f32),
+            )?;
         }
         Ok(())
     }

@@ -41,7 +41,7 @@ pub enum Command {
         /// The files' coordinate system, EPSG:n or local, in place of the one they state or imply
         #[arg(long)]
         crs: Option<String>,
-        /// The unit of local coordinates, or of a model's numbers: m, ft, us-ft or cm
+        /// The unit of local coordinates, or of a model's numbers: m, cm, mm, ft, us-ft or in
         #[arg(long, value_parser = units)]
         units: Option<Units>,
     },
@@ -213,5 +213,6 @@ fn size(text: &str) -> Result<UVec2, &'static str> {
 }
 
 fn units(text: &str) -> Result<Units, &'static str> {
-    serde_json::from_value(text.to_lowercase().into()).map_err(|_| "expected m, ft, us-ft or cm")
+    serde_json::from_value(text.to_lowercase().into())
+        .map_err(|_| "expected m, cm, mm, ft, us-ft or in")
 }

@@ -41,6 +41,8 @@ pub struct Editor {
     previewed_at_s: f64,
     autosaver: Autosaver,
     originals: Originals,
+    /// Why each source could not be imported again, by its path.
+    broken_originals: std::collections::BTreeMap<String, FileError>,
     wake: Wake,
     /// What `wake` calls, which changes when the window is opened again.
     window: Arc<Mutex<Wake>>,
@@ -62,6 +64,7 @@ impl Editor {
             pristine: document,
             previewed_at_s: 0.0,
             autosaver: Autosaver::new(home.to_owned(), None),
+            broken_originals: Default::default(),
             originals: Originals::new(wake.clone()),
             registry,
             wake,
@@ -190,6 +193,17 @@ impl Editor {
         self.originals.take_changed()
     }
 
+    /// Records how importing a source again went.
+    pub fn note_original(
+        &mut self,
+        source: Option<limelight_document::Id>,
+        failure: Option<FileError>,
+    ) {
+        let Some(path) = source.map(|id| format!("sources/{id}")) else { return };
+        self.broken_originals.remove(&path);
+        self.broken_originals.extend(failure.map(|failure| (path, failure)));
+    }
+
     /// A file that does not read, other than a curve, on which no export depends.
     pub fn broken_file(&self) -> Option<&FileError> {
         self.folder
@@ -207,9 +221,20 @@ impl Editor {
             .autosaver
             .failure()
             .map(|error| Problem::new(Severity::Warning, format!("Autosave is failing: {error}")));
+        let originals = self.originals.problems().iter().map(|problem| {
+            match problem.path.as_ref().and_then(|path| self.broken_originals.get(path)) {
+                Some(error) => Problem {
+                    severity: Severity::Warning,
+                    message: format!("{error}. The project's copy is in use."),
+                    ..problem.clone()
+                },
+                None => problem.clone(),
+            }
+        });
         let mut problems: Vec<Problem> = folder
             .chain(autosave)
-            .chain(self.deriver.problems().iter().chain(self.originals.problems()).cloned())
+            .chain(self.deriver.problems().iter().cloned())
+            .chain(originals)
             .collect();
         problems.sort_by_key(|problem| problem.severity);
         problems

@@ -114,7 +114,18 @@ impl Panel for Outliner {
                         && snapshot.document.entry(collection.section, id).is_some();
                     let (path, detail) = (
                         Some(format!("{}/{id}", collection.section)),
-                        if marked { "Edited".into() } else { String::new() },
+                        match record.get("parent").and_then(|parent| parent.as_str()) {
+                            Some(parent) if !parent.is_empty() && *depth == 0 => {
+                                format!("on {parent}")
+                            }
+                            _ => {
+                                if marked {
+                                    "Edited".into()
+                                } else {
+                                    String::new()
+                                }
+                            }
+                        },
                     );
                     Row {
                         path,
@@ -124,7 +135,9 @@ impl Panel for Outliner {
                         marked,
                         indent: 1 + depth.min(&8),
                         switches,
-                        dimmed: switches.is_some_and(|[hidden, _]| hidden),
+                        dimmed: switches.is_some_and(|[hidden, _]| {
+                            hidden || snapshot.inherited(&format!("{}/{id}", collection.section))[0]
+                        }),
                         ..Row::default()
                     }
                 }

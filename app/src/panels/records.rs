@@ -5,7 +5,7 @@ use limelight_document::sections::{Binding, CurveFile, Source};
 use limelight_document::{Edit, Object, Record};
 use serde_json::Value;
 
-/// A copy stands this far east of its original, so that both can be seen.
+/// A copy stands at least this far east of its original, so that both can be seen.
 const COPY_OFFSET_M: f64 = 2.0;
 
 /// Whether it is a record that the artist names, such as a light, a rule or a material of their own.
@@ -128,6 +128,13 @@ pub fn duplicate(cx: &mut Cx) {
     let name_of = |path: &str| (cx.snapshot.registry.reference(references::PARENT)?.name_of)(path);
     let renamed: Vec<_> =
         copies.iter().filter_map(|(old, new, _)| name_of(old).zip(name_of(new))).collect();
+    let solids = copies.iter().filter_map(|(old, ..)| {
+        cx.snapshot.registry.boxes.iter().find_map(|find| find(cx.snapshot, old))
+    });
+    let width_m = solids
+        .reduce(limelight_world::Aabb::union)
+        .map_or(0.0, |bounds| f64::from(bounds.size().x));
+    let offset_m = limelight_geometry::rounded(width_m, 2).max(COPY_OFFSET_M);
     let (mut edits, mut outermost) = (Vec::new(), Vec::new());
     for (_, copy, mut record) in copies {
         let is_child = record.get_mut(references::PARENT).is_some_and(|parent| {
@@ -136,7 +143,7 @@ pub fn duplicate(cx: &mut Cx) {
                 .any(|(old, new)| references::replace(parent, references::PARENT, old, new))
         });
         if !is_child {
-            shift(&mut record);
+            shift(&mut record, offset_m);
             outermost.push(copy.clone());
         }
         edits.push(Edit::set(copy, record));
@@ -154,14 +161,14 @@ fn without_number(id: &str) -> &str {
         .map_or(id, |(stem, _)| stem)
 }
 
-fn shift(record: &mut Object) {
+fn shift(record: &mut Object, offset_m: f64) {
     let points = record.iter_mut().flat_map(|(name, value)| match (name.as_str(), value) {
         ("position", point) => std::slice::from_mut(point),
         ("points", Value::Array(points)) => points,
         _ => &mut [],
     });
     for x in points.filter_map(|point| point.get_mut(0)) {
-        *x = (x.as_f64().unwrap_or_default() + COPY_OFFSET_M).into();
+        *x = (x.as_f64().unwrap_or_default() + offset_m).into();
     }
 }
 

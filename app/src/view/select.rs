@@ -204,8 +204,9 @@ impl Pointer {
 fn is_unpickable(snapshot: Snapshot, path: &str) -> bool {
     let is_authored =
         snapshot.registry.collection(path).is_some_and(|list| list.generated.is_none());
-    is_authored
-        && snapshot.document.get(&format!("{path}/locked")).is_ok_and(|locked| locked == true)
+    snapshot.inherited(path)[1]
+        || is_authored
+            && snapshot.document.get(&format!("{path}/locked")).is_ok_and(|locked| locked == true)
 }
 
 /// Where a marker is on screen, faded if something stands before it. None if it cannot be seen.

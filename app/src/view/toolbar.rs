@@ -128,7 +128,15 @@ impl Viewport {
 fn camera_choice(ui: &mut Ui, cx: &mut Cx) {
     let cameras: Vec<_> = cx.snapshot.ids("cameras").cloned().collect();
     let current = cx.session.look_through.clone().filter(|id| cameras.contains(id));
-    let name = |id: Option<&str>| id.map_or("Free view".to_owned(), |id| format!("Camera {id}"));
+    let name = |id: Option<&str>| {
+        id.map_or("Free view".to_owned(), |id| {
+            if id.to_lowercase().contains("camera") {
+                id.to_owned()
+            } else {
+                format!("Camera {id}")
+            }
+        })
+    };
     let combo = egui::ComboBox::from_id_salt("camera")
         .width(96.0)
         .selected_text(name(current.as_deref()))

@@ -194,7 +194,8 @@ impl App {
         if !self.ctx.input(|input| has_key(input) && !input.pointer.any_down()) {
             return;
         }
-        let typing = self.was_typing || self.ctx.text_edit_focused();
+        let typing =
+            self.was_typing || self.ctx.text_edit_focused() || egui::Popup::is_any_open(&self.ctx);
         let mut commands = self.commands();
         // Ctrl+Z would also answer to Ctrl+Shift+Z, so that one is asked first.
         commands.sort_by_key(|command| {

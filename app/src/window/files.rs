@@ -139,8 +139,19 @@ impl App {
                             editor.session.selection.set(placed);
                         }
                         editor.history.commit();
-                        match editor.edit(&format!("Import {name}"), imported.edits) {
-                            Ok(()) => app.notices.report(imported.report),
+                        let verb = match &options.replaces {
+                            Some(old) if imported.path != format!("sources/{old}") => {
+                                let new = imported.path.replacen("sources/", "assets/", 1);
+                                let was_selected =
+                                    editor.session.selection.contains(&format!("assets/{old}"));
+                                editor.session.selection.extend(was_selected.then_some(new));
+                                format!("Replace {old} with")
+                            }
+                            _ => "Import".into(),
+                        };
+                        editor.note_original(options.replaces, None);
+                        match editor.edit(&format!("{verb} {name}"), imported.edits) {
+                            Ok(()) => app.notices.imported(imported.report),
                             Err(error) => app.notices.error(error),
                         }
                         editor.history.commit();
@@ -156,7 +167,10 @@ impl App {
                             error: error.to_string(),
                         }));
                     }
-                    Err(error) => app.notices.error(format!("Not imported: {error}")),
+                    Err(error) => {
+                        app.notices.error(format!("Not imported: {error}"));
+                        editor.note_original(options.replaces, Some(error));
+                    }
                 }
             })
         });
@@ -169,7 +183,7 @@ impl App {
             .and_then(|editor| import::original_of(editor.root(), editor.document().record(&id)?));
         original.into_iter().for_each(|file| {
             self.import(
-                vec![file],
+                vec![import::resolved(&file)],
                 import::Options { replaces: Some(id.clone()), ..Default::default() },
             )
         });

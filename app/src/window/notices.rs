@@ -6,6 +6,8 @@ use limelight_api::{icons, theme, widgets};
 /// A notice stays for this long a line.
 const READING_TIME: Duration = Duration::from_secs(3);
 
+const MOST_LINES: usize = 9;
+
 /// The card that says what an import, a save or an export did, or why it could not.
 #[derive(Default)]
 pub struct Notices {
@@ -15,8 +17,29 @@ pub struct Notices {
     until: Option<Instant>,
 }
 
+fn is_warning(line: &str) -> bool {
+    line.trim_start().starts_with("warning")
+}
+
 impl Notices {
-    pub fn report(&mut self, lines: Vec<String>) {
+    /// Of several files, only what the artist must see to.
+    pub fn imported(&mut self, report: Vec<String>) {
+        let count = report.iter().filter(|line| !line.starts_with(' ')).count();
+        if count == 1 {
+            return self.report(report);
+        }
+        let warnings = report
+            .into_iter()
+            .filter(|line| is_warning(line) || line.trim_start().starts_with("kept"));
+        let warnings: std::collections::BTreeSet<String> = warnings.collect();
+        self.report([format!("Imported {count} files")].into_iter().chain(warnings).collect());
+    }
+
+    pub fn report(&mut self, mut lines: Vec<String>) {
+        if lines.len() > MOST_LINES {
+            let rest = lines.split_off(MOST_LINES - 1).len();
+            lines.push(format!("and {rest} more; select an asset to see its notes"));
+        }
         *self = Self {
             until: Some(Instant::now() + READING_TIME * lines.len() as u32),
             is_error: false,
@@ -47,6 +70,8 @@ impl Notices {
         until.inspect(|&until| ctx.request_repaint_after(until - Instant::now()));
         let (icon, color) = if *is_error {
             (icons::ICON_ERROR, theme::ERROR)
+        } else if lines.iter().any(|line| is_warning(line)) {
+            (icons::ICON_WARNING, theme::WARNING)
         } else {
             (icons::ICON_CHECK_CIRCLE, theme::ACCENT)
         };
@@ -61,7 +86,11 @@ impl Notices {
                     ui.set_max_width(500.0);
                     for (index, line) in lines.iter().enumerate() {
                         ui.colored_label(
-                            if index == 0 { theme::TEXT_STRONG } else { theme::TEXT_WEAK },
+                            match index {
+                                0 => theme::TEXT_STRONG,
+                                _ if is_warning(line) => theme::WARNING,
+                                _ => theme::TEXT_WEAK,
+                            },
                             line.trim(),
                         );
                     }

@@ -31,16 +31,19 @@ pub enum Purpose {
 
 impl Purpose {
     /// The title, and the word on the button.
-    fn words(&self) -> (&'static str, &'static str) {
-        match self {
+    fn words(&self) -> (String, &'static str) {
+        let (title, verb) = match self {
             Self::Open => ("Open a project folder", "Open"),
             Self::SaveAs(_) => ("Save as a new project folder", "Save"),
             Self::Import(None) => ("Import a map, a model or another file", "Import"),
             Self::Import(_) => ("Import assets, or a folder of models", "Import"),
             Self::ScreenshotFolder(_) => ("Choose a folder for the picture", "Choose"),
-            Self::Relink(_) => ("Choose the source's file", "Relink"),
+            Self::Relink(id) => {
+                return (format!("Choose a file for {}", id.replace(':', "/")), "Use it");
+            }
             Self::ExportFolder(_) => ("Choose a folder to export to", "Choose"),
-        }
+        };
+        (title.into(), verb)
     }
 
     fn wants_files(&self) -> bool {
@@ -162,7 +165,7 @@ impl App {
     pub(super) fn browse(&mut self, browser: &mut Browser) -> bool {
         let (title, verb) = browser.purpose.words();
         let (mut choice, mut takes_folder) = (None, false);
-        let dismissed = modal(&self.ctx, title, 560.0, |ui| {
+        let dismissed = modal(&self.ctx, &title, 560.0, |ui| {
             let entered = browser.path_field(ui);
             let opened = browser.entries(ui);
             choice = buttons(ui, &[verb, "Cancel"]);

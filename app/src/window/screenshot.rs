@@ -65,7 +65,11 @@ impl App {
             ui.add_space(theme::GAP);
             browse = form.file_rows(ui);
             let path = typed_path(&form.file);
-            let verb = if path.is_file() && !form.is_sequence { "Replace" } else { "Render" };
+            let verb = if crate::pictures::frame_file(&path, 0, form.frames()).is_file() {
+                "Replace"
+            } else {
+                "Render"
+            };
             let refusal = output_of(&path).err().inspect(|cause| {
                 drop(ui.colored_label(theme::WARNING, limelight_document::label_of(cause)))
             });
@@ -93,9 +97,7 @@ impl App {
                 .clone()
                 .map_or(Viewpoint::Fixed(session.camera), Viewpoint::Named),
             time_s: if form.is_sequence { form.from_s } else { session.time_s },
-            frames: form
-                .is_sequence
-                .then(|| (form.rate, frame_count(form.from_s, form.until_s, form.rate))),
+            frames: form.frames(),
             edits: session
                 .previews
                 .iter()
@@ -118,9 +120,10 @@ impl App {
                 format!("{}, from ", counted(count as usize, "frame"))
             });
             Box::new(move |app| match outcome {
-                Ok(()) => {
-                    app.notices.report(vec![format!("Wrote {what}{}", shoot.file(0).display())])
-                }
+                Ok(()) => app.notices.report(vec![format!(
+                    "Wrote {what}{}",
+                    crate::pictures::frame_file(&shoot.out, 0, shoot.frames).display()
+                )]),
                 Err(error) => app.notices.error(error.context("Not rendered")),
             })
         });
@@ -128,6 +131,10 @@ impl App {
 }
 
 impl ScreenshotForm {
+    fn frames(&self) -> Option<(f64, u32)> {
+        self.is_sequence.then(|| (self.rate, frame_count(self.from_s, self.until_s, self.rate)))
+    }
+
     pub fn move_to(&mut self, folder: &std::path::Path) {
         self.file = folder
             .join(typed_path(&self.file).file_name().unwrap_or_default())
@@ -165,9 +172,12 @@ impl ScreenshotForm {
                 "From, until, and the rate",
                 false,
                 |ui| {
-                    widgets::number(ui, 70.0, "From", "s", 1.0, &mut self.from_s);
-                    widgets::number(ui, 70.0, "Until", "s", 1.0, &mut self.until_s);
-                    widgets::number(ui, 80.0, "Rate", "fps", 1.0, &mut self.rate);
+                    ui.weak("From ");
+                    widgets::number(ui, 64.0, "From", "s", 1.0, &mut self.from_s);
+                    ui.weak(" until ");
+                    widgets::number(ui, 64.0, "Until", "s", 1.0, &mut self.until_s);
+                    ui.weak(" at ");
+                    widgets::number(ui, 70.0, "Rate", "fps", 1.0, &mut self.rate);
                 },
             );
             self.rate = self.rate.clamp(0.01, 1000.0);

@@ -124,7 +124,7 @@ impl App {
                     {
                         self.pick(Purpose::Import(None));
                     }
-                    ui.weak("or drop an OpenStreetMap or GeoJSON file on this window");
+                    ui.weak("or drop a map or a model on this window");
                 });
                 intent = self.samples(ui).or(self.recent(ui)).or(intent.take());
             },

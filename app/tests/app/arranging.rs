@@ -84,11 +84,11 @@ fn children_keep_their_place_and_follow_their_parent_through_every_command() {
         [window.get("instances/other/parent"), window.get("instances/other-2/parent")],
         ["base", "base-2"]
     );
-    assert!(top(&window, "other-2").abs_diff_eq(vec3(9.0, 2.0, 1.0), 0.01));
+    assert!(top(&window, "other-2").abs_diff_eq(vec3(15.0, 2.0, 1.0), 0.01));
     window.press(Modifiers::NONE, Key::Delete);
     assert_eq!(window.get("instances").as_object().unwrap().len(), 2);
 
-    window.click("Lock other");
+    window.click("Lock base");
     window.click_at(window.on_screen(vec3(6.0, 2.0, 0.0)), PointerButton::Primary);
     assert_eq!(window.editor().session.selection.active(), None);
     window.click("Hide base");

@@ -38,7 +38,9 @@ impl Pose {
         let section = snapshot.document.schema().locate(&format!("{path}/position")).ok()?.section;
         let all = snapshot.get(path).ok()?;
         let shown = section.fields.iter().filter(|field| field.applies_to(&all));
-        let values = shown.map(|field| (field.name.clone(), all[&field.name].clone())).collect();
+        let mut values: Value =
+            shown.map(|field| (field.name.clone(), all[&field.name].clone())).collect();
+        values["locked"] = (all["locked"] == true || snapshot.inherited(path)[1]).into();
         Some(Self {
             path: path.to_owned(),
             world_from_parent: snapshot.world_from_parent(path),

@@ -15,6 +15,8 @@ pub const PARENT: &str = "parent";
 #[derive(Clone, Copy)]
 pub struct Reference {
     pub kind: &'static str,
+    /// What an empty field means.
+    pub none: &'static str,
     /// For the record at a path.
     pub options: fn(Snapshot, &str) -> Vec<String>,
     /// How they name the record at a path, if it is one that the artist can rename.

@@ -34,7 +34,7 @@ pub struct Registry {
     /// For files that are neither maps nor curves.
     pub importers: Vec<Importer>,
     pub collections: Vec<Collection>,
-    /// By section.
+    /// By section, or by the name of a field whose entries they describe.
     pub inspectors: Vec<(&'static str, Inspect)>,
     pub references: Vec<Reference>,
     /// By id, in world space.
@@ -42,6 +42,8 @@ pub struct Registry {
     /// By path: the frame that its position is in, and its box in the world.
     pub parent_frames: Vec<Lookup<Affine3A>>,
     pub boxes: Vec<Lookup<Aabb>>,
+    /// By path: whether a parent hides it, and whether one locks it.
+    pub inherited: Vec<Lookup<[bool; 2]>>,
     pub exporters: Vec<Exporter>,
     pub panels: Vec<PanelKind>,
     pub tools: Vec<Tool>,

@@ -103,6 +103,11 @@ impl<'a> Snapshot<'a> {
             .filter(|bounds| !bounds.is_empty())
     }
 
+    /// Whether a parent hides a thing, and whether one locks it.
+    pub fn inherited(self, path: &str) -> [bool; 2] {
+        self.registry.inherited.iter().find_map(|find| find(self, path)).unwrap_or_default()
+    }
+
     /// The frame that a thing's position is in.
     pub fn world_from_parent(self, path: &str) -> Affine3A {
         self.registry.parent_frames.iter().find_map(|find| find(self, path)).unwrap_or_default()

@@ -119,5 +119,7 @@ fn style(style: &mut egui::Style) {
         (widget.fg_stroke, widget.corner_radius, widget.expansion) =
             (Stroke::new(1.3, text), RADIUS.into(), 0.0);
     }
+    // Boxes and radio buttons must show on a popup too.
+    widgets.inactive.bg_fill = HOVER;
     widgets.noninteractive.bg_stroke = hairline();
 }

@@ -63,7 +63,7 @@ impl Panel for LampPanel {
         });
         egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let words =
-                "Rules place lamps along roads. Import OpenStreetMap or GeoJSON to get some.";
+                "Rules place lamps along roads. Import a map to get some, or choose Add > Draw road.";
             if !has_city && widgets::empty_state(ui, icons::ICON_MAP, words, Some("Import a map…"))
             {
                 cx.actions.push(Action::Import(None));

@@ -60,7 +60,6 @@ fn register_assets(registry: &mut Registry) {
     registry.inspectors.extend([
         (AssetSettings::SECTION, assets::items::inspect_file as Inspect),
         (Prefab::SECTION, assets::items::inspect_prefab),
-        (MaterialRecord::SECTION, look::shaders::parameter_rows),
     ]);
     registry.panels.push(PanelKind {
         title: "Assets",
@@ -80,6 +79,7 @@ fn register_objects(registry: &mut Registry) {
     registry.painters.push(objects::draw::paint);
     registry.cameras.push(objects::camera::find);
     registry.parent_frames.push(objects::hierarchy::world_from_parent);
+    registry.inherited.push(objects::hierarchy::inherited);
     registry.boxes.push(objects::tool::bounds);
     registry.references.extend([objects::hierarchy::REFERENCE, objects::commands::CLIPS]);
     registry.inspectors.extend([
@@ -97,7 +97,7 @@ fn register_look(registry: &mut Registry) {
     registry.section::<PostEffect>();
     registry.steps.extend([look::paint::check, bindings::check]);
     registry.painters.push(look::paint::paint);
-    registry.inspectors.push((PostEffect::SECTION, look::shaders::parameter_rows));
+    registry.inspectors.push(("parameters", look::shaders::parameter_rows));
     registry.commands.extend([look::shaders::ADD_MATERIAL, look::shaders::ADD_EFFECT]);
     registry.panels.push(PanelKind {
         title: "Scene",

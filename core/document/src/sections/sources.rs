@@ -59,6 +59,8 @@ pub enum Units {
     Ft,
     UsFt,
     Cm,
+    Mm,
+    In,
 }
 
 impl Units {
@@ -68,6 +70,8 @@ impl Units {
             Self::Ft => 0.3048,
             Self::UsFt => 1200.0 / 3937.0,
             Self::Cm => 0.01,
+            Self::Mm => 0.001,
+            Self::In => 0.0254,
         }
     }
 }

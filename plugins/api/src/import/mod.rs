@@ -97,6 +97,7 @@ pub fn import_all(
             return Err(Fault::new(cause).in_file(file));
         }
         document = document.apply(&edits).map_err(|error| Fault::new(error).in_file(file))?;
+        all.path = path;
         all.edits.extend(edits);
         all.report.extend(
             report

@@ -120,7 +120,7 @@ pub fn icon_button(ui: &mut Ui, icon: Icon, label: &str, on: bool) -> Response {
     }
     let color = if on { theme::ACCENT } else { ui.visuals().widgets.inactive.text_color() };
     ui.painter().text(rect.center(), Align2::CENTER_CENTER, icon.codepoint, theme::ICON, color);
-    response.on_hover_text(label)
+    response.on_hover_text(label).on_disabled_hover_text(label)
 }
 
 /// A button with an icon and a word. It is lit while `on`.

@@ -12,13 +12,14 @@ pub fn chooser(
     width: f32,
     label: &str,
     current: &str,
+    none: &str,
     options: impl FnOnce() -> Vec<String>,
 ) -> (Response, Option<String>) {
     let combo = egui::ComboBox::from_id_salt(label)
         .width(width)
         .height(14.0 * ROW)
         .truncate()
-        .selected_text(if current.is_empty() { "None" } else { without_folder(current) })
+        .selected_text(if current.is_empty() { none } else { without_folder(current) })
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
     let (id, mut picked) = (ui.scope_id().with("search"), None);
     let list = |ui: &mut Ui| {
@@ -43,7 +44,7 @@ pub fn chooser(
             |ui, rows| {
                 for option in &options[rows] {
                     let label =
-                        if option.is_empty() { "None" } else { without_folder(option) }.to_owned();
+                        if option.is_empty() { none } else { without_folder(option) }.to_owned();
                     if list_row(ui, &Row { label, ..Row::default() }, option == current).clicked() {
                         picked = Some(option.clone());
                         search.clear();

@@ -153,7 +153,9 @@ fn slider(ui: &mut Ui, width: f32, field: &Field, mut value: f64) -> (Response, 
     let shapes = [(response.rect, theme::FIELD), (bar, theme::HOVER)]
         .map(|(rect, fill)| Shape::rect_filled(rect, theme::RADIUS, fill));
     ui.painter().set(background, shapes.to_vec());
-    (response, (value != before).then(|| value.clamp(field.min, field.max)))
+    // Typing the number that is shown counts, as the other selected things may not have it.
+    let is_entered = response.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter));
+    (response, (value != before || is_entered).then(|| value.clamp(field.min, field.max)))
 }
 
 fn vector(ui: &mut Ui, width: f32, field: &Field, value: &Value) -> Option<Value> {
@@ -214,6 +216,16 @@ pub fn select_all(text_box: &Response, text: &str) {
     text_box.request_focus();
 }
 
+fn option_label(option: &str) -> String {
+    match option {
+        "m" | "cm" | "mm" | "ft" | "in" => option.into(),
+        "us-ft" => "US ft".into(),
+        "blinn_phong" => "Blinn-Phong".into(),
+        "metallic_roughness" => "Metallic-roughness".into(),
+        _ => label_of(option),
+    }
+}
+
 /// Returns the option that was clicked.
 fn choices<'a>(
     ui: &mut Ui,
@@ -223,7 +235,7 @@ fn choices<'a>(
     chosen: &[&str],
 ) -> (Response, Option<&'a str>) {
     let several = matches!(field.kind, Kind::SomeOf(_));
-    let shown = if chosen.is_empty() { "None".into() } else { label_of(&chosen.join(", ")) };
+    let shown = if chosen.is_empty() { "None".into() } else { option_label(&chosen.join(", ")) };
     let close = if several {
         egui::PopupCloseBehavior::CloseOnClickOutside
     } else {
@@ -241,9 +253,9 @@ fn choices<'a>(
             for option in options {
                 let mut on = chosen.contains(&option.as_str());
                 let response = if several {
-                    ui.checkbox(&mut on, label_of(option))
+                    ui.checkbox(&mut on, option_label(option))
                 } else {
-                    ui.selectable_label(on, label_of(option))
+                    ui.selectable_label(on, option_label(option))
                 };
                 picked = picked.or(response.clicked().then_some(option.as_str()));
             }

@@ -7,8 +7,9 @@ use serde_json::Value;
 use super::chooser::chooser;
 use super::editor::editor;
 use super::{icon_button, property_row};
+use crate::pose::Pose;
 use crate::theme::{self, ROW};
-use crate::{Cx, icons};
+use crate::{Cx, Snapshot, icons, references};
 
 /// A larger selection is judged to be mixed or not by this many of its things.
 const MOST_COMPARED: usize = 64;
@@ -34,7 +35,7 @@ pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties)
     let shown = |field: &&Field| {
         field.applies_to(&values)
             && match which {
-                Properties::All => !field.hidden && field.kind != Kind::Named,
+                Properties::All => !field.hidden,
                 Properties::Only(names) => names.contains(&field.name.as_str()),
             }
     };
@@ -43,6 +44,12 @@ pub fn properties(ui: &mut Ui, cx: &mut Cx, paths: &[String], which: Properties)
     ui.add_enabled_ui(read_only.is_none(), |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
         for field in address.section.fields.iter().filter(shown) {
+            if field.kind == Kind::Named {
+                let rows =
+                    cx.snapshot.registry.inspectors.iter().filter(|(name, _)| *name == field.name);
+                rows.for_each(|(_, inspect)| inspect(ui, cx, paths));
+                continue;
+            }
             let value = &values[&field.name];
             let is_mixed = others.iter().any(|other| other[&field.name] != *value);
             ui.push_id((first, &field.name), |ui| row(ui, cx, paths, field, value, is_mixed));
@@ -101,6 +108,7 @@ fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Valu
                             width,
                             &field.label,
                             value.as_str().unwrap_or_default(),
+                            reference.none,
                             options,
                         );
                         response.on_hover_text(&field.help);
@@ -109,10 +117,18 @@ fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Valu
                     None => editor(ui, width, field, value),
                 }
             });
-            if let Some(new) = &new.inner {
+            if let Some(new) = new.inner.as_ref().filter(|new| {
+                is_mixed || new.as_f64().is_none_or(|new| Some(new) != value.as_f64())
+            }) {
                 let edits: Vec<_> = paths()
                     .map(|path| Edit::set(&path, merged(cx, &path, field, value, new)))
                     .collect();
+                let stays = records
+                    .iter()
+                    .zip(&edits)
+                    .filter(|_| field.refers == references::PARENT)
+                    .flat_map(|(record, edit)| staying_put(cx, record, edit));
+                let edits: Vec<_> = stays.chain(edits.iter().cloned()).collect();
                 cx.edit(format!("Set {name}"), edits);
             }
             let revert = |cx: &mut Cx| cx.edit(format!("Reset {name}"), paths().map(Edit::unset));
@@ -157,6 +173,15 @@ fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Valu
             }
         },
     );
+}
+
+/// The edits that keep a thing where it is in the world through a change of its parent.
+fn staying_put(cx: &Cx, record: &str, change: &Edit) -> Vec<Edit> {
+    let (Some(pose), Ok(document)) = (Pose::of(cx.now(), record), cx.animated.apply([change]))
+    else {
+        return Vec::new();
+    };
+    pose.rehomed(Snapshot { document: &document, ..cx.snapshot }.world_from_parent(record))
 }
 
 /// Editing one part of a vector leaves each record's other parts as they are.

@@ -35,10 +35,11 @@ pub fn references() -> [Reference; 5] {
         let all = snapshot.channel::<Catalog>().into_iter().flat_map(|catalog| &catalog.shaders);
         all.filter(|(_, shader)| shader.kind == kind).map(|(path, _)| path.clone()).collect()
     }
-    let of_files = |kind, options| Reference { kind, options, name_of: |_| None };
+    let of_files = |kind, options| Reference { kind, none: "None", options, name_of: |_| None };
     [
         Reference {
             kind: assets::OBJECT,
+            none: "None",
             options: |snapshot, _| {
                 [files(snapshot, Kind::Prefab), files(snapshot, Kind::Model)].concat()
             },
@@ -86,7 +87,9 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
         let size = size.as_dvec3().map(|side| limelight_geometry::rounded(side, 3));
         let is_own =
             |units: &Units| (units.metres() / model.parsed.metres_per_unit - 1.0).abs() < 1e-7;
-        let units = [Units::M, Units::Ft, Units::UsFt, Units::Cm].into_iter().find(is_own);
+        let units = [Units::M, Units::Ft, Units::UsFt, Units::Cm, Units::Mm, Units::In]
+            .into_iter()
+            .find(is_own);
         values.extend(object(json!({
             "units": units,
             "scale": 1.0,
@@ -173,7 +176,15 @@ pub fn inspect_file(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
         )
         .clicked()
         {
-            cx.edit(format!("Remove {file}"), removal(cx.snapshot, id));
+            let source = format!("sources/{id}");
+            let users = limelight_api::references::follow(cx.snapshot, &source, &source);
+            match users.first().map(Edit::path) {
+                Some(user) => cx.actions.push(Action::Refuse(format!(
+                    "{file} is in use in {}, such as {user}. Change or delete those first.",
+                    counted(users.len(), "place")
+                ))),
+                None => cx.edit(format!("Remove {file}"), removal(cx.snapshot, id)),
+            }
         }
     });
     for note in model(cx.snapshot, &file).into_iter().flat_map(|model| &model.parsed.notes) {

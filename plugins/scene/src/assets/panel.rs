@@ -11,7 +11,9 @@ use super::thumbnails::{Subject, Thumbnails};
 use super::{items, prefab_edits};
 use crate::objects::commands;
 
-const NARROWEST_CARD: f32 = 72.0;
+const NARROWEST_CARD: f32 = 64.0;
+/// About the width of a letter of a caption.
+const LETTER: f32 = 6.0;
 const CAPTION: f32 = 18.0;
 
 #[derive(Default)]
@@ -55,6 +57,13 @@ impl Panel for AssetsPanel {
         {
             (self.search, self.only) = (String::new(), None);
         }
+        let is_typing = ui.ctx().text_edit_focused();
+        if !is_typing
+            && ui.rect_contains_pointer(ui.max_rect())
+            && ui.input_mut(|input| input.consume_key(egui::Modifiers::COMMAND, egui::Key::A))
+        {
+            cx.session.selection.set(shown.iter().map(|(_, path)| assets::record_of(path)));
+        }
         let room = ui.available_width() - theme::GAP;
         let columns = ((room / NARROWEST_CARD) as usize).max(1);
         let card = vec2(0.0, CAPTION) + egui::Vec2::splat((room / columns as f32).floor());
@@ -67,12 +76,42 @@ impl Panel for AssetsPanel {
                 for row in shown.chunks(columns).skip(rows.start).take(rows.len()) {
                     ui.horizontal(|ui| {
                         ui.add_space(theme::GAP / 2.0);
-                        row.iter().for_each(|(kind, path)| self.card(ui, cx, card, *kind, path));
+                        for (kind, path) in row {
+                            if self.card(ui, cx, card, *kind, path) {
+                                select(cx, &shown, path, ui.input(|input| input.modifiers));
+                            }
+                        }
                     });
                 }
             },
         );
     }
+}
+
+/// Shift takes all from the last one picked.
+fn select(cx: &mut Cx, shown: &[(Kind, String)], path: &str, held: egui::Modifiers) {
+    let records: Vec<String> = shown.iter().map(|(_, path)| assets::record_of(path)).collect();
+    let place = |record: &str| records.iter().position(|own| own == record);
+    match cx.session.selection.active().and_then(place).zip(place(&assets::record_of(path))) {
+        Some((from, to)) if held.shift => {
+            cx.session.selection.extend(records[from.min(to)..=from.max(to)].to_vec())
+        }
+        _ => cx.session.selection.click(Some(assets::record_of(path)), held),
+    }
+}
+
+/// A long name loses its middle, since the names in a kit differ at both ends.
+fn shortened(name: &str, width: f32) -> String {
+    let (letters, room): (Vec<char>, _) = (name.chars().collect(), (width / LETTER) as usize);
+    if letters.len() <= room {
+        return name.into();
+    }
+    let tail = room / 3;
+    letters[..room.saturating_sub(tail + 1)]
+        .iter()
+        .chain(&['…'])
+        .chain(&letters[letters.len() - tail..])
+        .collect()
 }
 
 impl AssetsPanel {
@@ -116,7 +155,8 @@ impl AssetsPanel {
         });
     }
 
-    fn card(&mut self, ui: &mut Ui, cx: &mut Cx, size: egui::Vec2, kind: Kind, path: &str) {
+    /// Returns whether it was clicked.
+    fn card(&mut self, ui: &mut Ui, cx: &mut Cx, size: egui::Vec2, kind: Kind, path: &str) -> bool {
         let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
         let response =
             ui.interact(rect, egui::Id::unique(("asset", path)), Sense::CLICK | Sense::DRAG);
@@ -176,15 +216,15 @@ impl AssetsPanel {
             painter,
             rect.with_min_y(frame.bottom()).shrink2(vec2(2.0, 0.0)),
             Align::Center,
-            name,
+            &shortened(name, size.x),
             theme::SMALL,
             color,
         );
 
-        if response.clicked() {
-            cx.session.selection.click(Some(record), ui.input(|input| input.modifiers));
+        if response.drag_started() {
+            ui.memory_mut(|memory| memory.stop_text_input());
         }
-        let Some(asset) = asset else { return drop(response.on_hover_text(path)) };
+        let Some(asset) = asset else { return response.on_hover_text(path).clicked() };
         response.dnd_set_drag_payload(Carried {
             name: path.into(),
             bounds: asset.bounds,
@@ -202,6 +242,6 @@ impl AssetsPanel {
         if is_wanted {
             commands::place(cx, path, cx.camera().target.with_y(0.0).as_dvec3());
         }
-        response.on_hover_text(format!("{path}\nDrag it into the viewport."));
+        response.on_hover_text(format!("{path}\nDrag it into the viewport.")).clicked()
     }
 }

@@ -19,7 +19,7 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
             (
                 icons::ICON_LIGHTBULB,
                 "Light",
-                "Add a point light where the viewport looks",
+                "Add a point light above the selection, or where the viewport looks",
                 ADD_LIGHT,
             ),
             (

@@ -41,6 +41,7 @@ pub const COLLECTION: Collection = Collection {
 
 pub const REFERENCE: Reference = Reference {
     kind: "material",
+    none: "Its own",
     options: |snapshot, _| {
         let mut ids: Vec<String> =
             snapshot.ids(MaterialRecord::SECTION).map(|id| id.to_string()).collect();

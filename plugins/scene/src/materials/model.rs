@@ -28,6 +28,12 @@ pub enum Shading {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct MaterialRecord {
+    /// A WGSL file that changes the surface before it is lit.
+    #[schemars(extend("refers" = "material_shader"))]
+    pub shader: Option<String>,
+    /// The shader's parameters, by name.
+    #[schemars(extend("named" = true, "live" = true))]
+    pub parameters: Object,
     /// How its highlights are described.
     pub shading: Option<Shading>,
     /// Of its surface.
@@ -86,12 +92,6 @@ pub struct MaterialRecord {
     /// How many times its maps repeat.
     #[schemars(range(min = 0.001, max = 10_000), extend("soft_max" = 10, "live" = true))]
     pub tiling: Option<f64>,
-    /// A WGSL file that changes the surface before it is lit.
-    #[schemars(extend("refers" = "material_shader"))]
-    pub shader: Option<String>,
-    /// The shader's parameters, by name.
-    #[schemars(extend("named" = true, "live" = true))]
-    pub parameters: Object,
 }
 
 impl MaterialRecord {

@@ -55,6 +55,7 @@ pub const COMMANDS: [Command; 14] = [
 
 pub const CLIPS: Reference = Reference {
     kind: "clip",
+    none: "Default",
     options: |snapshot, path| {
         let instance = snapshot.document.record::<Instance>(path.trim_start_matches("instances/"));
         let asset = instance.and_then(|instance| Hierarchy::of(snapshot)?.asset(instance));
@@ -81,7 +82,16 @@ fn add_light(cx: &mut Cx, stem: &str, kind: LightKind) {
     let (direction, candela) =
         [([0.0, -1.0, 0.0], 100.0), ([0.0, -1.0, 0.0], 600.0), ([0.5, -0.7, -0.5], 100.0)]
             [kind as usize];
-    let position = ahead(cx, if kind == LightKind::Point { 2.0 } else { 4.0 });
+    let selected = cx
+        .session
+        .selection
+        .active()
+        .filter(|path| path.starts_with("instances/") || path.starts_with("props/"));
+    let above = selected
+        .and_then(|path| cx.now().bounds(path))
+        .map(|bounds| tidy(bounds.center().with_y(bounds.max.y + 0.5)));
+    let position =
+        above.unwrap_or_else(|| ahead(cx, if kind == LightKind::Point { 2.0 } else { 4.0 }));
     cx.add(
         "Add light",
         Light::SECTION,

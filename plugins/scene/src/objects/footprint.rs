@@ -11,6 +11,8 @@ use limelight_world::library::ReadyModel;
 const LOWEST_M: f32 = 1.0;
 /// A wall has no area from above, so it is given this much thickness.
 const WALL_M: f64 = 0.02;
+/// Beside a larger outline, one this small is a loose sign or railing.
+const SLIVER_M2: f64 = 0.25;
 /// A smaller hole is a gap between parts, not a courtyard.
 const SMALLEST_YARD_M2: f64 = 2.0;
 /// Nothing is a building past this size, and it would make thousands of tiles.
@@ -179,6 +181,8 @@ fn outlines(model: &ReadyModel, upright: Affine3A, grid_m: Option<f32>) -> Outli
             }
         }
     }
+    let has_body = outlines.iter().any(|(polygon, ..)| polygon.area() > SLIVER_M2);
+    outlines.retain(|(polygon, ..)| !has_body || polygon.area() > SLIVER_M2);
     let solid = outlines.into_iter().filter(|(_, base_m, top_m)| base_m <= top_m);
     solid.map(|(polygon, base_m, top_m)| (polygon.rings().to_vec(), base_m, top_m)).collect()
 }

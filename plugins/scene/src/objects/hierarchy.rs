@@ -18,6 +18,7 @@ pub const DEEPEST: usize = 64;
 
 pub const REFERENCE: Reference = Reference {
     kind: PARENT,
+    none: "None",
     options,
     name_of: |path| path.strip_prefix("instances/").map(String::from),
 };
@@ -102,23 +103,31 @@ pub fn world_from_parent(snapshot: Snapshot, path: &str) -> Option<Affine3A> {
     Some(Hierarchy::of(snapshot)?.frame(parent_of(snapshot.document, path)?))
 }
 
-/// Every instance that is not its own descendant, and the nodes of the one that it is attached to.
+pub fn inherited(snapshot: Snapshot, path: &str) -> Option<[bool; 2]> {
+    let parents = lineage(snapshot.document, parent_of(snapshot.document, path)?);
+    Some(parents.fold([false; 2], |[hidden, locked], (_, parent)| {
+        [hidden || parent.hidden, locked || parent.locked]
+    }))
+}
+
+/// Every instance that is not its own descendant. Then the nodes of those that are animated, and of
+/// the one that it is attached to.
 fn options(snapshot: Snapshot, path: &str) -> Vec<String> {
     let (document, own) = (snapshot.document, path.strip_prefix("instances/"));
     let current = parent_of(document, path).and_then(|parent| parent.split('/').next());
-    let mut options = Vec::new();
-    for (id, instance) in document.records::<Instance>() {
-        if lineage(document, id).all(|(name, _)| name.split('/').next() != own) {
-            options.push(id.to_string());
-        }
+    let (mut instances, mut nodes) = (Vec::new(), Vec::new());
+    let is_allowed =
+        |id: &str| lineage(document, id).all(|(name, _)| name.split('/').next() != own);
+    for (id, instance) in document.records::<Instance>().filter(|(id, _)| is_allowed(id)) {
+        instances.push(id.to_string());
         let asset = Hierarchy::of(snapshot)
-            .filter(|_| current == Some(id))
-            .and_then(|tree| tree.asset(instance));
-        let nodes = asset
+            .and_then(|tree| tree.asset(instance))
+            .filter(|asset| current == Some(id) || asset.is_animated());
+        let own = asset
             .into_iter()
             .flat_map(|asset| &asset.pieces)
             .flat_map(|piece| &piece.model.parsed.nodes);
-        options.extend(nodes.map(|node| format!("{id}/{}", node.name)));
+        nodes.extend(own.map(|node| format!("{id}/{}", node.name)));
     }
-    options
+    [instances, nodes].concat()
 }

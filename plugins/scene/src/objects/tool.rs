@@ -184,7 +184,8 @@ fn pick(cx: &Cx, ray: Ray) -> Option<(f32, String)> {
 fn outlines(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
     let Some(tree) = Hierarchy::of(cx.now()) else { return };
     for (section, id) in cx.session.selection.iter().filter_map(|path| path.split_once('/')) {
-        if let Some((bounds, frame)) = own_box(tree, section, id) {
+        let of_group = || Some((bounds(cx.now(), &format!("{section}/{id}"))?, Affine3A::IDENTITY));
+        if let Some((bounds, frame)) = own_box(tree, section, id).or_else(of_group) {
             view.wire_box(
                 ui.painter(),
                 bounds.corners().map(|corner| frame.transform_point3(corner)),

@@ -80,6 +80,15 @@ pub fn import(request: &Request) -> Result<Imported, FileError> {
         0..0,
         [format!("{}: {}{again}", ready.path, format.title()), summary(&ready, scale as f32)],
     );
+    let had_size = |old: &&Id| {
+        request
+            .document
+            .record::<AssetSettings>(old)
+            .is_some_and(|old| (old.units, old.scale) != (settings.units, settings.scale))
+    };
+    report.extend(replaced.filter(had_size).filter(|old| **old != id).map(|old| {
+        format!("note: the units and scale set for {old} are not kept, as this is another format")
+    }));
     report.extend(notes);
     report.extend(
         request
