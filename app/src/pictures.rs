@@ -15,6 +15,8 @@ use limelight_formats::picture::{write_exr, write_png};
 use limelight_viewport::{Band, Gpu, MAX_SIDE, Output, Quality, Renderer, Scene, ViewMode};
 use limelight_world::Camera;
 
+/// A whole band of the widest EXR is hundreds of megabytes, too much to copy.
+const ROWS_AT_ONCE: usize = 64;
 /// Ten hours at 30 frames a second.
 pub const MOST_FRAMES: u32 = 1_080_000;
 
@@ -131,9 +133,16 @@ impl Shoot {
             });
             let mut pixels = 0;
             let mut sink = move |band: Band| {
+                let step = ROWS_AT_ONCE * size[0] as usize;
                 let (count, is_taken) = match band {
-                    Band::Display(rows) => (rows.len(), display.send(rows.to_vec()).is_ok()),
-                    Band::Luminance(rows) => (rows.len(), luminance.send(rows.to_vec()).is_ok()),
+                    Band::Display(rows) => (
+                        rows.len(),
+                        rows.chunks(step).all(|rows| display.send(rows.to_vec()).is_ok()),
+                    ),
+                    Band::Luminance(rows) => (
+                        rows.len(),
+                        rows.chunks(step).all(|rows| luminance.send(rows.to_vec()).is_ok()),
+                    ),
                 };
                 pixels += count;
                 is_taken && progress(pixels as f32 / self.size.element_product() as f32)

@@ -80,10 +80,24 @@ pub fn read_file(path: &Path) -> Result<Arc<[u8]>, FileError> {
         ))
         .in_file(path));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let file = std::fs::File::open(path).map_err(failed_at(path))?;
-    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes).map_err(failed_at(path))?;
-    Ok(bytes.into())
+    let read = || {
+        let mut file = std::fs::File::open(path)?.take(MAX_FILE_BYTES);
+        // Straight into its final place, since copying a large model takes as long as reading it.
+        let mut bytes: Arc<[u8]> = std::iter::repeat_n(0, metadata.len() as usize).collect();
+        let (room, mut filled) = (Arc::get_mut(&mut bytes).unwrap_or_default(), 0);
+        while let count @ 1.. = file.read(&mut room[filled..])? {
+            filled += count;
+        }
+        // It may have grown or shrunk since it was measured.
+        let mut rest = Vec::new();
+        file.read_to_end(&mut rest)?;
+        Ok(if filled == bytes.len() && rest.is_empty() {
+            bytes
+        } else {
+            [&bytes[..filled], &rest].concat().into()
+        })
+    };
+    read().map_err(failed_at(path))
 }
 
 /// Reads a file that holds one record, as it would be read in a project.

@@ -12,9 +12,8 @@ use super::{items, prefab_edits};
 use crate::objects::commands;
 
 const NARROWEST_CARD: f32 = 64.0;
-/// About the width of a letter of a caption.
-const LETTER: f32 = 6.0;
-const CAPTION: f32 = 18.0;
+/// Two lines, since the names in a kit often differ only at their ends.
+const CAPTION: f32 = 28.0;
 
 #[derive(Default)]
 pub struct AssetsPanel {
@@ -98,20 +97,6 @@ fn select(cx: &mut Cx, shown: &[(Kind, String)], path: &str, held: egui::Modifie
         }
         _ => cx.session.selection.click(Some(assets::record_of(path)), held),
     }
-}
-
-/// A long name loses its middle, since the names in a kit differ at both ends.
-fn shortened(name: &str, width: f32) -> String {
-    let (letters, room): (Vec<char>, _) = (name.chars().collect(), (width / LETTER) as usize);
-    if letters.len() <= room {
-        return name.into();
-    }
-    let tail = room / 3;
-    letters[..room.saturating_sub(tail + 1)]
-        .iter()
-        .chain(&['…'])
-        .chain(&letters[letters.len() - tail..])
-        .collect()
 }
 
 impl AssetsPanel {
@@ -212,12 +197,12 @@ impl AssetsPanel {
         } else {
             theme::TEXT
         };
-        widgets::text(
-            painter,
-            rect.with_min_y(frame.bottom()).shrink2(vec2(2.0, 0.0)),
-            Align::Center,
-            &shortened(name, size.x),
-            theme::SMALL,
+        let mut caption =
+            egui::text::LayoutJob::simple(name.into(), theme::SMALL, color, size.x - 2.0);
+        (caption.wrap.max_rows, caption.halign) = (2, Align::Center);
+        painter.galley(
+            frame.center_bottom().round() + vec2(0.0, 2.0),
+            painter.layout_job(caption),
             color,
         );
 
