@@ -20,7 +20,10 @@ pub struct Contents {
 /// `stem` is the name of the file.
 pub fn decode(section: &SectionType, stem: &str, bytes: &[u8]) -> Result<Contents, Fault> {
     let fault = |needles: &[&str], cause: String| Fault { line: line_of(bytes, needles), cause };
-    let mut top: Object = parse_json::<Unique>(bytes).and_then(|_| parse_json(bytes))?;
+    let Value::Object(mut top) = parse_json::<Unique>(bytes).and_then(|_| parse_json(bytes))?
+    else {
+        return Err(Fault::new("the file must hold a JSON object, in { and }"));
+    };
     let format = top.shift_remove("format").map_or(Some(1), |format| {
         format.as_f64().filter(|n| *n >= 1.0 && n.fract() == 0.0).map(|n| n as u64)
     });
