@@ -3,7 +3,6 @@
 use std::sync::{Arc, mpsc};
 use std::time::Instant;
 
-use glam::DVec2;
 use limelight_api::{Snapshot, World};
 use limelight_app::editor::Editor;
 use limelight_derive::Engine;
@@ -30,9 +29,8 @@ fn main() {
     let sample = |name: &str| {
         registry.new_document(registry.samples.iter().find(|sample| sample.name == name))
     };
-    let draw = |document: &Document, engine: &mut Engine| {
-        World::derive_to_draw(&registry, document, engine, DVec2::ZERO, None)
-    };
+    let draw =
+        |document: &Document, engine: &mut Engine| World::derive_all(&registry, document, engine);
     let mut document = sample("manhattan");
 
     let cold_ms =

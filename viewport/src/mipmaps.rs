@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use glam::{UVec2, Vec3, Vec4, uvec2};
-use limelight_world::{Texels, Texture};
+use limelight_world::{Texels, Texture, srgb};
 use wgpu::TextureFormat;
 
 use crate::Gpu;
@@ -12,12 +12,8 @@ use crate::resources::{HDR, data_texture, halves};
 /// Cutoffs are rounded to steps this fine, so that a fade does not remake the levels on each frame.
 pub const CUTOFF_STEPS: f32 = 64.0;
 
-pub static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> = LazyLock::new(|| {
-    std::array::from_fn(|byte| match byte as f32 / 255.0 {
-        srgb @ ..=0.04045 => srgb / 12.92,
-        srgb => ((srgb + 0.055) / 1.055).powf(2.4),
-    })
-});
+pub static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
+    LazyLock::new(|| std::array::from_fn(|byte| srgb::to_linear(byte as f32 / 255.0)));
 
 /// How a texture's texels are to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -99,12 +95,8 @@ fn decoder(texture: &Texture, reading: Reading) -> impl Fn(usize) -> Vec4 {
     }
 }
 
-fn encoded(texel: Vec4, srgb: bool) -> [u8; 4] {
-    let curve = |linear: f32| match linear {
-        _ if !srgb => linear,
-        ..=0.0031308 => linear * 12.92,
-        _ => 1.055 * linear.powf(1.0 / 2.4) - 0.055,
-    };
+fn encoded(texel: Vec4, is_srgb: bool) -> [u8; 4] {
+    let curve = |linear: f32| if is_srgb { srgb::from_linear(linear) } else { linear };
     let byte = |value: f32| (value * 255.0 + 0.5) as u8;
     [byte(curve(texel.x)), byte(curve(texel.y)), byte(curve(texel.z)), byte(texel.w)]
 }

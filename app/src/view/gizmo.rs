@@ -55,6 +55,10 @@ impl Gizmo {
         self.axes * Vec3::AXES[index]
     }
 
+    pub fn toward_eye(&self, view: &View) -> Vec3 {
+        if view.camera.plan { Vec3::Y } else { (view.camera.eye - self.pivot).normalize_or_zero() }
+    }
+
     /// Its size in the world, where it always looks the same on screen.
     pub fn radius_m(&self, view: &View) -> f32 {
         LENGTH / view.scale_at(self.pivot)
@@ -73,11 +77,7 @@ impl Gizmo {
                 .into_iter()
                 .collect();
         }
-        let toward_eye = if view.camera.plan {
-            Vec3::Y
-        } else {
-            (view.camera.eye - self.pivot).normalize_or_zero()
-        };
+        let toward_eye = self.toward_eye(view);
         let way = |step: usize| {
             Quat::from_axis_angle(self.axis(index), step as f32 / RING_STEPS as f32 * TAU)
                 * self.axis((index + 1) % 3)

@@ -11,7 +11,6 @@ use std::collections::BTreeSet;
 
 use egui::{Sense, Ui};
 use limelight_api::{Carried, Cx, Snapshot, Tool, View, theme, widgets};
-use limelight_document::Edit;
 use limelight_viewport::{Quality, ViewMode};
 use limelight_world::Aabb;
 
@@ -73,7 +72,7 @@ impl Viewport {
         navigate::navigate(ui, cx, &response, &tools);
         let view = *self.view.insert(View::new(cx.camera(), rect));
 
-        let night = cx.session.night_view.then(|| Edit::set("environment/sky", "night"));
+        let night = cx.session.night_edit();
         let lit = cx.animated.apply(&night).unwrap_or_else(|_| cx.animated.clone());
         let mut scene = Snapshot { document: &lit, ..cx.snapshot }.scene(view.camera);
         tools.iter().for_each(|tool| (tool.paint)(cx, &mut scene));
@@ -119,12 +118,7 @@ impl Viewport {
         if !carried.bounds.is_empty() {
             view.wire_box(ui.painter(), corners, egui::Stroke::new(1.5, theme::ACCENT));
         }
-        widgets::tag(
-            ui.painter(),
-            pointer + egui::Vec2::Y * 30.0,
-            &carried.name,
-            theme::TEXT_STRONG,
-        );
+        select::pointer_tag(ui, pointer, &carried.name);
         if response.dnd_release_payload::<Carried>().is_some() {
             (carried.drop)(cx, &carried.name, point.as_dvec3());
         }

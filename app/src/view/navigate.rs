@@ -13,7 +13,7 @@ const LOWEST_EYE_M: f32 = 0.1;
 
 /// The viewport's own camera. Moving while looking through a project's camera leaves it, from there.
 pub fn own_camera<'a>(cx: &'a mut Cx) -> &'a mut Camera {
-    cx.session.camera = Camera { lens: None, roll_deg: 0.0, ..cx.camera() };
+    cx.session.view_from(cx.camera());
     cx.session.look_through = None;
     &mut cx.session.camera
 }

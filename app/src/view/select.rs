@@ -70,12 +70,7 @@ impl Pointer {
                     Some(drag.grip),
                 );
                 if let Some(pointer) = ui.pointer_hover_pos().filter(|_| !drag.reading.is_empty()) {
-                    widgets::tag(
-                        ui.painter(),
-                        pointer + egui::Vec2::Y * 30.0,
-                        &drag.reading,
-                        theme::TEXT_STRONG,
-                    );
+                    pointer_tag(ui, pointer, &drag.reading);
                 }
             }
             (_, Some(gizmo)) => {
@@ -230,6 +225,11 @@ fn placed(cx: &Cx, view: &View, tools: &[Tool], marker: Marker) -> Option<(Pos2,
     })
 }
 
+/// A few words just below the pointer.
+pub fn pointer_tag(ui: &Ui, pointer: Pos2, words: &str) {
+    widgets::tag(ui.painter(), pointer + egui::Vec2::Y * 30.0, words, theme::TEXT_STRONG);
+}
+
 fn draw_markers(ui: &Ui, cx: &Cx, markers: &[(Pos2, Marker)], hovered: Option<&Marker>) {
     let painter = ui.painter();
     for (at, marker) in markers.iter().filter(|(_, marker)| marker.radius > 0.0) {
@@ -264,6 +264,6 @@ fn draw_markers(ui: &Ui, cx: &Cx, markers: &[(Pos2, Marker)], hovered: Option<&M
         .filter(|marker| marker.radius > 0.0)
         .and_then(|marker| Some((ui.pointer_hover_pos()?, cx.snapshot.item(&marker.path)?.note)));
     if let Some((pointer, note)) = note {
-        widgets::tag(painter, pointer + egui::Vec2::Y * 30.0, &note, theme::TEXT_STRONG);
+        pointer_tag(ui, pointer, &note);
     }
 }

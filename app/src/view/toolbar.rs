@@ -49,7 +49,7 @@ impl Viewport {
             cx.frame_selection();
         }
         if cx.current_camera().is_some() {
-            let is_on = cx.session.placing.is_some_and(|placing| placing.label == FOCUSING.label);
+            let is_on = cx.session.is_placing(FOCUSING);
             if icon_button(ui, icons::ICON_CAMERA, "Click to focus (K)", is_on).clicked() {
                 cx.session.placing = (!is_on).then_some(FOCUSING);
             }

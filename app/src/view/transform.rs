@@ -130,8 +130,7 @@ impl Transform {
     fn step(&self, view: &View, pointer: Pos2) -> Option<Vec3> {
         let (Gizmo { mode, pivot, axes }, [from, to]) =
             (self.gizmo, [self.last, pointer].map(|at| view.ray(at)));
-        let toward_eye =
-            if view.camera.plan { Vec3::Y } else { (view.camera.eye - pivot).normalize_or_zero() };
+        let toward_eye = self.gizmo.toward_eye(view);
         let along_screen = |way: Vec3| {
             let line =
                 view.project(pivot + way * self.gizmo.radius_m(view))? - view.project(pivot)?;

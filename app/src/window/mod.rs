@@ -241,7 +241,7 @@ impl App {
             let workspace = largest.map_or(self.dock.workspace, |extent| extent.1);
             let (camera, main) =
                 (snapshot.opening_camera(self.dock.viewport.aspect()), snapshot.main_camera());
-            editor.session.camera = limelight_world::Camera { lens: None, roll_deg: 0.0, ..camera };
+            editor.session.view_from(camera);
             editor.session.look_through = main.filter(|_| workspace == Workspace::Animation);
             editor
                 .session

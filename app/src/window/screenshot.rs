@@ -6,7 +6,6 @@ use egui::Ui;
 use glam::{DVec2, dvec2};
 use limelight_api::widgets::{self, property_row};
 use limelight_api::{Snapshot, World, counted, icons, theme};
-use limelight_document::Edit;
 use limelight_document::sections::Timeline;
 use limelight_viewport::{MAX_SIDE, Quality};
 
@@ -88,7 +87,7 @@ impl App {
     fn shoot(&mut self, form: &ScreenshotForm) {
         let Some(editor) = &self.editor else { return };
         let session = &editor.session;
-        let night = session.night_view.then(|| Edit::set("environment/sky", "night"));
+        let night = session.night_edit();
         let shoot = Shoot {
             out: typed_path(&form.file),
             size: form.size.as_uvec2(),

@@ -130,7 +130,7 @@ pub struct Batch {
 
 impl Batch {
     pub fn new(mesh: Keyed<Mesh>, instances: Vec<Instance>) -> Self {
-        let own = Aabb::of(mesh.vertices.iter().map(|vertex| vertex.position));
+        let own = mesh.bounds();
         Self::bounded(mesh, own, instances)
     }
 

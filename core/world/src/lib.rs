@@ -13,6 +13,7 @@ mod material;
 mod mesh;
 pub mod model;
 mod shader;
+pub mod srgb;
 mod texture;
 
 pub use camera::{Camera, Ray};

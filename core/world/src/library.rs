@@ -167,6 +167,10 @@ impl Shape {
 }
 
 impl ReadyModel {
+    pub fn triangle_count(&self) -> usize {
+        self.shapes.iter().map(|shape| shape.mesh.indices.len() / 3).sum()
+    }
+
     pub fn new(path: Id, parsed: Keyed<Model>, materials: Vec<Keyed<Material>>) -> Self {
         let (shapes, lights) = contents(&parsed.pose(&[], 0.0), &materials);
         let around_lights = || Aabb::of(lights.iter().map(|light| light.position));

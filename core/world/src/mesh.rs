@@ -5,6 +5,8 @@ use glam::{DVec2, Vec2, Vec3, Vec4, vec2, vec3};
 use limelight_geometry::{Polygon, Segment, lift};
 use serde::Serialize;
 
+use crate::Aabb;
+
 /// Detail that the renderer draws without a texture. The shader has the same numbers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Pattern {
@@ -113,6 +115,11 @@ pub struct Mesh {
 }
 
 impl Mesh {
+    /// It looks at every vertex.
+    pub fn bounds(&self) -> Aabb {
+        Aabb::of(self.vertices.iter().map(|vertex| vertex.position))
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let corners = self.indices.as_chunks::<3>().0.iter();
         corners.map(|corners| corners.map(|index| self.vertices[index as usize].position))

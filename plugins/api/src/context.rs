@@ -84,6 +84,22 @@ pub struct Session {
     pub placing: Option<Placing>,
 }
 
+impl Session {
+    pub fn is_placing(&self, placing: Placing) -> bool {
+        self.placing.is_some_and(|current| current.label == placing.label)
+    }
+
+    /// What the night view changes in a picture, while it is on.
+    pub fn night_edit(&self) -> Option<Edit> {
+        self.night_view.then(|| Edit::set("environment/sky", "night"))
+    }
+
+    /// The viewport's own camera has no lens and stays level.
+    pub fn view_from(&mut self, camera: Camera) {
+        self.camera = Camera { lens: None, roll_deg: 0.0, ..camera };
+    }
+}
+
 impl Default for Session {
     fn default() -> Self {
         Self {

@@ -157,7 +157,7 @@ pub fn draw_moves<T: Placed>(painter: &egui::Painter, cx: &Cx, view: &View, sect
 
 /// The button that starts and stops adding things by clicking.
 pub fn place_button(ui: &mut egui::Ui, cx: &mut Cx, icon: crate::Icon, placing: Placing) {
-    let on = cx.session.placing.is_some_and(|current| current.label == placing.label);
+    let on = cx.session.is_placing(placing);
     if widgets::button(ui, icon, placing.label, "Then click in the viewport. Escape stops.", on)
         .clicked()
     {

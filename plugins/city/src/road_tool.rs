@@ -79,7 +79,7 @@ pub fn handles(ui: &mut Ui, cx: &mut Cx, view: &View) {
         let point = view.ray(pointer).hit_plane(Vec3::ZERO, Vec3::Y)?.xz().as_dvec2();
         Some(snapped(cx, &id, if is_snapping { point.round() } else { point }))
     };
-    if cx.session.placing.is_some_and(|placing| placing.label == DRAWING.label) {
+    if cx.session.is_placing(DRAWING) {
         let next = ui
             .pointer_hover_pos()
             .filter(|&pointer| view.rect.contains(pointer))

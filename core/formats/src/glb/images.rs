@@ -6,7 +6,7 @@ use image::codecs::png::PngEncoder;
 use image::imageops::{FilterType, resize};
 use image::{Rgba, RgbaImage};
 use limelight_world::model::Image;
-use limelight_world::{Texels, Texture};
+use limelight_world::{Texels, Texture, srgb};
 use serde_json::{Value, json};
 
 use super::append;
@@ -73,7 +73,7 @@ impl<'a> Images<'a> {
     fn decoded(&self, image: Option<usize>, is_srgb: bool) -> Option<RgbaImage> {
         let Texture { size: [width, height], texels } =
             texture::read("", self.embedded(image)?).ok()?;
-        let encode = |linear: f32| if is_srgb { srgb_from_linear(linear) } else { linear };
+        let encode = |linear: f32| if is_srgb { srgb::from_linear(linear) } else { linear };
         let bytes = |[red, green, blue, alpha]: [f32; 4]| {
             [encode(red), encode(green), encode(blue), alpha].map(|part| (part * 255.0 + 0.5) as u8)
         };
@@ -119,8 +119,4 @@ fn with_opacity(color: Option<RgbaImage>, opacity: RgbaImage) -> RgbaImage {
         texel[3] = (f32::from(texel[3]) * share + 0.5) as u8;
     }
     color
-}
-
-fn srgb_from_linear(linear: f32) -> f32 {
-    if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }

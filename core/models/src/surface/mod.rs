@@ -11,7 +11,7 @@ use std::collections::BTreeMap;
 use glam::{Vec2, Vec3, Vec4};
 use limelight_derive::Keyed;
 use limelight_world::model::{Influence, Morph, Part};
-use limelight_world::{Aabb, Material, Mesh, Slot, Vertex};
+use limelight_world::{Material, Mesh, Slot, Vertex, srgb};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::notes::{self, Notes};
@@ -186,7 +186,7 @@ impl Surface<'_> {
         let uv = corner.uv.map_or(Vec2::ZERO, |uv| self.uvs[uv as usize]);
         let mut vertex = Vertex::new(self.position(index), normal, uv);
         if let Some(color) = corner.color.map(|color| self.colors[color as usize]) {
-            let encoded = color.truncate().map(srgb_of_linear).extend(color.w);
+            let encoded = color.truncate().map(srgb::from_linear).extend(color.w);
             vertex.srgb = encoded.to_array().map(|part| (part * 255.0).round() as u8);
         }
         vertex
@@ -225,7 +225,7 @@ impl Surface<'_> {
             hash.update(bytemuck::cast_slice(changes));
         }
         Ok(Part {
-            bounds: Aabb::of(mesh.vertices.iter().map(|vertex| vertex.position)),
+            bounds: mesh.bounds(),
             mesh: Keyed::known(hash.digest128(), mesh),
             material,
             influences,
@@ -234,13 +234,7 @@ impl Surface<'_> {
     }
 }
 
-fn srgb_of_linear(linear: f32) -> f32 {
-    if linear <= 0.0031308 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
-}
-
 /// For vertex colours that a format stores as they look on screen.
 pub fn linear_of_srgb(color: Vec4) -> Vec4 {
-    let linear =
-        |srgb: f32| if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) };
-    color.truncate().map(linear).extend(color.w)
+    color.truncate().map(srgb::to_linear).extend(color.w)
 }

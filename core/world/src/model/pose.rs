@@ -7,7 +7,7 @@ use limelight_derive::{Keyed, key_of};
 
 use super::clip::rotation;
 use super::{Channel, Clip, Model, Node, Part};
-use crate::{Aabb, Light, Mesh};
+use crate::{Light, Mesh};
 
 pub struct Pose<'a> {
     model: &'a Model,
@@ -135,9 +135,5 @@ fn deformed(part: &Part, weights: &[f32], joints: &[Mat4]) -> Part {
         vertex.set_normal(normal);
     }
     let key = key_of(&(&part.mesh, weights, joints));
-    Part {
-        bounds: Aabb::of(mesh.vertices.iter().map(|vertex| vertex.position)),
-        mesh: Keyed::known(key, mesh),
-        ..part.clone()
-    }
+    Part { bounds: mesh.bounds(), mesh: Keyed::known(key, mesh), ..part.clone() }
 }

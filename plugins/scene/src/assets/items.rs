@@ -95,7 +95,7 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
             "scale": 1.0,
             "tags": [],
             "size": size,
-            "triangles": model.shapes.iter().map(|shape| shape.mesh.indices.len() / 3).sum::<usize>(),
+            "triangles": model.triangle_count(),
             "nodes": model.parsed.nodes.iter().map(|node| &node.name).collect::<Vec<_>>(),
             "clips": model.parsed.clips.iter().map(|clip| &clip.name).collect::<Vec<_>>(),
             "notes": model.parsed.notes,

@@ -14,7 +14,7 @@ use super::animation;
 use super::builder::{Builder, light_node, node_at};
 use crate::objects::camera::Camera;
 use crate::objects::draw::Drawn;
-use crate::objects::hierarchy::{Hierarchy, lineage};
+use crate::objects::hierarchy::{Hierarchy, instance_id, lineage_ids};
 use crate::objects::instance::Instance;
 use crate::objects::light::Light;
 use crate::objects::prop::Prop;
@@ -57,8 +57,8 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
         let rigs = tree
             .document
             .records::<Camera>()
-            .flat_map(|(_, camera)| lineage(tree.document, &camera.parent));
-        let rigs: BTreeSet<&str> = rigs.filter_map(|(name, _)| name.split('/').next()).collect();
+            .flat_map(|(_, camera)| lineage_ids(tree.document, &camera.parent));
+        let rigs: BTreeSet<&str> = rigs.collect();
         nesting(tree.document)
             .1
             .iter()
@@ -131,8 +131,7 @@ impl Export<'_> {
         for (number, batch) in
             scene.batches.iter().enumerate().filter(|(_, batch)| !batch.mesh.indices.is_empty())
         {
-            let mesh_bounds =
-                limelight_world::Aabb::of(batch.mesh.vertices.iter().map(|vertex| vertex.position));
+            let mesh_bounds = batch.mesh.bounds();
             for (index, &instance) in batch.instances.iter().enumerate() {
                 // Each tint is a material and a mesh of its own, so near ones are made the same.
                 let mut instance = instance;
@@ -153,7 +152,7 @@ impl Export<'_> {
 
     fn parent(&self, parent: &str) -> Option<usize> {
         let find = |name: &str| self.nodes.get(&format!("instances/{name}")).copied();
-        find(parent).or_else(|| find(parent.split('/').next()?))
+        find(parent).or_else(|| find(instance_id(parent)))
     }
 
     fn add(&mut self, tree: Hierarchy, path: String, parent: &str) -> Option<usize> {
@@ -215,17 +214,12 @@ impl Export<'_> {
     /// Bulbs are left out: in another renderer they would shut their lights in.
     fn others(&mut self, tree: Hierarchy) {
         let document = tree.document;
-        for (id, prop) in
-            document.records::<Prop>().filter(|(_, prop)| !prop.hidden && !tree.hides(&prop.parent))
-        {
+        for (id, prop) in tree.shown_props() {
             let index =
                 self.builder.shape(id, self.parent(&prop.parent), &prop.drawn(tree.library));
             self.nodes.insert(format!("props/{id}"), index);
         }
-        for (id, light) in document
-            .records::<Light>()
-            .filter(|(_, light)| !light.hidden && !tree.hides(&light.parent))
-        {
+        for (id, light) in tree.shown_lights() {
             self.add(tree, format!("lights/{id}"), &light.parent);
         }
         for (id, camera) in document.records::<Camera>().filter(|(_, camera)| !camera.is_stand_in())

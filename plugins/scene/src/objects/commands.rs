@@ -10,7 +10,7 @@ use limelight_document::{Edit, Record, safe_name};
 use limelight_geometry::{millimetres, rounded};
 
 use super::camera::Camera;
-use super::hierarchy::{Hierarchy, lineage, parent_of};
+use super::hierarchy::{Hierarchy, lineage_ids, parent_of};
 use super::instance::Instance;
 use super::light::{Light, LightKind};
 use super::prop::Prop;
@@ -128,15 +128,10 @@ pub fn place(cx: &mut Cx, asset: &str, point: DVec3) {
 
 /// The selected things that can have a parent, and are not attached to another of them.
 fn outermost(cx: &Cx) -> Vec<String> {
-    let is_selected = |name: &str| {
-        cx.session
-            .selection
-            .contains(&format!("instances/{}", name.split('/').next().unwrap_or(name)))
-    };
+    let is_selected = |id: &str| cx.session.selection.contains(&format!("instances/{id}"));
     let is_outermost = |path: &&str| {
-        parent_of(cx.document(), path).is_some_and(|parent| {
-            !lineage(cx.document(), parent).any(|(name, _)| is_selected(name))
-        })
+        parent_of(cx.document(), path)
+            .is_some_and(|parent| !lineage_ids(cx.document(), parent).any(is_selected))
     };
     cx.session.selection.iter().filter(is_outermost).map(String::from).collect()
 }
@@ -173,9 +168,8 @@ fn parent_to_active(cx: &mut Cx) {
         ));
     };
     // The parent's own parents cannot become its children.
-    let above: Vec<String> = lineage(cx.document(), parent)
-        .filter_map(|(name, _)| Some(format!("instances/{}", name.split('/').next()?)))
-        .collect();
+    let above: Vec<String> =
+        lineage_ids(cx.document(), parent).map(|id| format!("instances/{id}")).collect();
     cx.session.selection.retain(|path| !above.iter().any(|own| own == path));
     attach(cx, "Set parent", parent, tree.frame(parent), Vec::new());
     cx.session.selection = selection;

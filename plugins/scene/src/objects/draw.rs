@@ -8,7 +8,6 @@ use limelight_world::{Batch, Light};
 
 use super::hierarchy::Hierarchy;
 use super::instance::Instance;
-use super::prop::Prop;
 use super::zones::{Placement, Zones};
 use crate::materials::retouch;
 
@@ -77,18 +76,10 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
                 add(&now, playback, &mut shapes, &mut scene.lights);
             }
         }
-        for (_, prop) in tree
-            .document
-            .records::<Prop>()
-            .filter(|(_, prop)| !prop.hidden && !tree.hides(&prop.parent))
-        {
+        for (_, prop) in tree.shown_props() {
             shapes.push(prop.drawn(tree.library).placed(tree.frame(&prop.parent)));
         }
-        for (_, light) in tree
-            .document
-            .records::<super::light::Light>()
-            .filter(|(_, light)| !light.hidden && !tree.hides(&light.parent))
-        {
+        for (_, light) in tree.shown_lights() {
             let frame = tree.frame(&light.parent);
             let (own, placed) = (light.light(), light.light().placed(frame));
             scene.lights.push(placed);

@@ -111,9 +111,7 @@ pub fn standing(
     let upright =
         Affine3A::from_mat3_translation(linear, Vec3::Y * rounded(world_from_model.translation.y));
     let input = Input { key: model.parsed.key(), model: model.clone(), upright };
-    let outlines = if model.shapes.iter().map(|shape| shape.mesh.indices.len() / 3).sum::<usize>()
-        <= MOST_EXACT
-    {
+    let outlines = if model.triangle_count() <= MOST_EXACT {
         Some(pass.run(&SMALL, &input))
     } else {
         let loaded = pass.load(&LARGE, vec![input]).remove(0).transpose()?;

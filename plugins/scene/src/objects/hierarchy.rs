@@ -4,7 +4,7 @@ use glam::Affine3A;
 use limelight_api::Snapshot;
 use limelight_api::references::{PARENT, Reference};
 use limelight_derive::Keyed;
-use limelight_document::Document;
+use limelight_document::{Document, Id};
 use limelight_world::library::{Asset, Library};
 use limelight_world::model::Node;
 
@@ -29,8 +29,18 @@ pub fn lineage<'a>(
     document: &'a Document,
     parent: &'a str,
 ) -> impl Iterator<Item = (&'a str, &'a Instance)> {
-    let find = |name: &'a str| Some((name, document.record::<Instance>(name.split('/').next()?)?));
+    let find = |name: &'a str| Some((name, document.record::<Instance>(instance_id(name))?));
     std::iter::successors(find(parent), move |(_, instance)| find(&instance.parent)).take(DEEPEST)
+}
+
+/// The ids of those instances.
+pub fn lineage_ids<'a>(document: &'a Document, parent: &'a str) -> impl Iterator<Item = &'a str> {
+    lineage(document, parent).map(|(name, _)| instance_id(name))
+}
+
+/// A parent field without the node that it may go on to name.
+pub fn instance_id(parent: &str) -> &str {
+    parent.split_once('/').map_or(parent, |(id, _)| id)
 }
 
 pub fn parent_of<'a>(document: &'a Document, path: &str) -> Option<&'a str> {
@@ -93,6 +103,18 @@ impl<'a> Hierarchy<'a> {
         })
     }
 
+    pub fn shown_props(self) -> impl Iterator<Item = (&'a Id, &'a Prop)> {
+        self.document
+            .records::<Prop>()
+            .filter(move |(_, prop)| !prop.hidden && !self.hides(&prop.parent))
+    }
+
+    pub fn shown_lights(self) -> impl Iterator<Item = (&'a Id, &'a Light)> {
+        self.document
+            .records::<Light>()
+            .filter(move |(_, light)| !light.hidden && !self.hides(&light.parent))
+    }
+
     /// Whether the instance that a parent field names is hidden, or any of its own parents is.
     pub fn hides(self, parent: &str) -> bool {
         lineage(self.document, parent).any(|(_, instance)| instance.hidden)
@@ -114,10 +136,9 @@ pub fn inherited(snapshot: Snapshot, path: &str) -> Option<[bool; 2]> {
 /// the one that it is attached to.
 fn options(snapshot: Snapshot, path: &str) -> Vec<String> {
     let (document, own) = (snapshot.document, path.strip_prefix("instances/"));
-    let current = parent_of(document, path).and_then(|parent| parent.split('/').next());
+    let current = parent_of(document, path).map(instance_id);
     let (mut instances, mut nodes) = (Vec::new(), Vec::new());
-    let is_allowed =
-        |id: &str| lineage(document, id).all(|(name, _)| name.split('/').next() != own);
+    let is_allowed = |id: &str| lineage_ids(document, id).all(|above| Some(above) != own);
     for (id, instance) in document.records::<Instance>().filter(|(id, _)| is_allowed(id)) {
         instances.push(id.to_string());
         let asset = Hierarchy::of(snapshot)

@@ -5,12 +5,12 @@ use limelight_world::library::Shape;
 use limelight_world::{Aabb, Beam, Ray};
 
 use super::camera::Camera;
-use super::hierarchy::{Hierarchy, lineage};
+use super::hierarchy::{Hierarchy, lineage_ids};
 use super::instance::Instance;
 use super::light::Light;
 use super::prop::Prop;
 use super::single;
-use super::zones::Zones;
+use super::zones::{Placement, Zones};
 
 /// A spot's cone is drawn this long.
 const CONE_M: f32 = 4.0;
@@ -52,11 +52,7 @@ fn markers(cx: &Cx, _: &View) -> Vec<Marker> {
             ..Marker::new(path, eye, theme::SKY, 10.0)
         });
     }
-    for (id, record) in cx
-        .animated
-        .records::<Light>()
-        .filter(|(_, light)| !light.hidden && !tree.hides(&light.parent))
-    {
+    for (id, record) in tree.shown_lights() {
         // Through a camera the picture is what matters, so lights can be picked but are not marked.
         let radius = if cx.session.look_through.is_some() { 0.0 } else { 8.0 };
         let light = record.light().placed(tree.frame(&record.parent));
@@ -103,23 +99,26 @@ fn solids<'a>(
     snapshot: Snapshot<'a>,
     tree: Hierarchy<'a>,
 ) -> impl Iterator<Item = (&'static str, &'a str, Aabb)> {
-    let placements = snapshot
+    let instances = shown_placements(snapshot)
+        .map(move |placement| ("instances", &*placement.id, world_box(tree, placement)));
+    instances.chain(tree.shown_props().map(move |(id, prop)| {
+        ("props", &**id, prop.drawn(tree.library).bounds().placed(tree.frame(&prop.parent)))
+    }))
+}
+
+fn shown_placements(snapshot: Snapshot<'_>) -> impl Iterator<Item = &Placement> {
+    snapshot
         .channel::<Zones>()
         .into_iter()
         .flat_map(Zones::iter)
-        .filter(|placement| !placement.hidden);
-    let instances = placements.map(move |placement| {
-        let at_rest = placement.asset.bounds.placed(placement.world_from_asset);
-        let now = placement.moves.then(|| own_box(tree, "instances", &placement.id)).flatten();
-        ("instances", &*placement.id, now.map_or(at_rest, |(bounds, frame)| bounds.placed(frame)))
-    });
-    let props = tree
-        .document
-        .records::<Prop>()
-        .filter(move |(_, prop)| !prop.hidden && !tree.hides(&prop.parent));
-    instances.chain(props.map(move |(id, prop)| {
-        ("props", &**id, prop.drawn(tree.library).bounds().placed(tree.frame(&prop.parent)))
-    }))
+        .filter(|placement| !placement.hidden)
+}
+
+/// One that moves is posed and skinned for this.
+fn world_box(tree: Hierarchy, placement: &Placement) -> Aabb {
+    let now = placement.moves.then(|| own_box(tree, "instances", &placement.id)).flatten();
+    let (bounds, frame) = now.unwrap_or((placement.asset.bounds, placement.world_from_asset));
+    bounds.placed(frame)
 }
 
 /// Its meshes as they are now, and the matrix from them to the world.
@@ -148,12 +147,12 @@ pub fn bounds(snapshot: Snapshot, path: &str) -> Option<Aabb> {
     if section != "instances" {
         return own_box(tree, section, id).map(|(bounds, frame)| bounds.placed(frame));
     }
-    let is_within = |other: &str| {
-        lineage(tree.document, other).any(|(name, _)| name.split('/').next() == Some(id))
-    };
-    let family = solids(snapshot, tree)
-        .filter(|(section, other, _)| *section == "instances" && is_within(other));
-    family.map(|(.., bounds)| bounds).reduce(Aabb::union).filter(|bounds| !bounds.is_empty())
+    let family = shown_placements(snapshot)
+        .filter(|placement| lineage_ids(tree.document, &placement.id).any(|above| above == id));
+    family
+        .map(|placement| world_box(tree, placement))
+        .reduce(Aabb::union)
+        .filter(|bounds| !bounds.is_empty())
 }
 
 /// Boxes are tried nearest first, so that most meshes are never looked at.

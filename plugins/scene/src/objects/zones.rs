@@ -13,7 +13,7 @@ use limelight_world::{Aabb, Material};
 
 use super::camera::Camera;
 use super::footprint::{self, Standing};
-use super::hierarchy::{DEEPEST, Hierarchy, lineage, parent_of};
+use super::hierarchy::{DEEPEST, Hierarchy, lineage, lineage_ids, parent_of};
 use super::instance::Instance;
 use super::light::Light;
 use super::prop::Prop;
@@ -218,8 +218,7 @@ fn check_references(tree: Hierarchy, world: &mut World) {
 pub fn nesting(document: &Document) -> Nesting {
     let mut rows: Vec<(Vec<&str>, &Id)> = Vec::new();
     for (id, _) in document.records::<Instance>() {
-        let mut names: Vec<&str> =
-            lineage(document, id).filter_map(|(name, _)| name.split('/').next()).collect();
+        let mut names: Vec<&str> = lineage_ids(document, id).collect();
         names.reverse();
         rows.push((if names.len() == DEEPEST { vec![id] } else { names }, id));
     }

@@ -53,8 +53,8 @@ fn held<'a>(request: &Request<'a>, id: &str) -> Option<Held<'a>> {
 
 /// The first file is the one asked for, and the others are those that it needs.
 pub fn copy(request: &Request, files: Vec<(PathBuf, SourceFile)>, added_suffix: &str) -> Copied {
-    let mut layouts = (1..).map(|attempt| ids(request, &files, added_suffix, attempt));
-    let first_choice = ids(request, &files, added_suffix, 1);
+    let mut layouts = (1..).map(|attempt| ids(request, &files, added_suffix, attempt)).peekable();
+    let first_choice = layouts.peek().cloned().unwrap_or_default();
     let chosen = layouts.find(|ids| is_free(request, &files, ids)).unwrap_or_default();
     let mut copied = copy_to(request, files, &chosen);
     if chosen != first_choice && copied.again.is_empty() && request.options.replaces.is_none() {
