@@ -64,10 +64,10 @@ fn box_projected(map: CubeMap, relative: vec3f, way: vec3f) -> vec3f {
     return start + way * min(lengths.x, min(lengths.y, lengths.z)) - map.position;
 }
 
-// Exposed. What no cube map serves is left to the sky.
-fn mirrored_light(relative: vec3f, way: vec3f, roughness: f32) -> vec3f {
+// Exposed. What no cube map serves is left to the sky, of which that share is seen.
+fn mirrored_light(relative: vec3f, way: vec3f, roughness: f32, of_sky: f32) -> vec3f {
     if !REFLECTIONS {
-        return surroundings(way, roughness);
+        return of_sky * surroundings(way, roughness);
     }
     var waiting = 0u;
     for (var index = reflections.marker_count; index < reflections.count; index++) {
@@ -91,7 +91,7 @@ fn mirrored_light(relative: vec3f, way: vec3f, roughness: f32) -> vec3f {
             break if waiting == 0u || left <= 0.0;
         }
     }
-    return sum + left * surroundings(way, roughness);
+    return sum + left * of_sky * surroundings(way, roughness);
 }
 
 // Steps of the golden angle keep neighbours' hues apart, and their lightness differs too.

@@ -74,9 +74,14 @@ fn shaded(own: Optics, albedo: vec3f, glow: vec3f, openness: f32, relative: vec3
         if MODE == LIGHTING {
             optics = Optics(own.normal, own.to_eye, vec3f(CLAY_ALBEDO), vec3f(0.0), vec3f(0.0), vec3f(0.0), 1.0);
         }
-        light = optics.diffuse * ambient(optics.normal, openness) + direct_light(optics, relative, shape_normal);
+        let grid = bounced(relative, optics.normal, shape_normal);
+        let around = mix(ambient(optics.normal, openness), grid.light * select(1.0, openness, MATERIAL), grid.share);
+        light = optics.diffuse * around + direct_light(optics, relative, shape_normal);
         if MATERIAL || GLOSSY {
-            let seen = mirrored_light(relative, reflect(-optics.to_eye, optics.normal), optics.roughness);
+            // Where the grid says that little light arrives, little of the sky is there to mirror.
+            let of_sky = saturate(1.5 * brightest(grid.light) / max(brightest(ambient(optics.normal, 1.0)), 1e-9));
+            let way = reflect(-optics.to_eye, optics.normal);
+            let seen = mirrored_light(relative, way, optics.roughness, mix(1.0, of_sky, grid.share));
             light += optics.mirrored * seen * select(1.0, openness, MATERIAL);
         }
         if MODE == LIT {
@@ -85,6 +90,7 @@ fn shaded(own: Optics, albedo: vec3f, glow: vec3f, openness: f32, relative: vec3
         if FOG {
             light = fogged(light, -own.to_eye, length(relative));
         }
+        light = mix(light, grid.mark.rgb * (0.25 * modelling(shape_normal)), grid.mark.a);
     }
     if TILE_GRID {
         light = with_grid(light, relative, shape_normal);
@@ -103,7 +109,11 @@ fn paint_fragment(point: Point) -> Lit {
     // Walls see less sky near the ground, where their neighbours hide it.
     let hidden = 0.4 * saturate(1.0 - (point.relative.y + frame.origin.y) / 25.0) * (1.0 - saturate(normal.y));
     let optics = paint_optics(normal, to_eye, paint);
-    return shaded(optics, paint.albedo, paint.glow, 1.0 - hidden * frame.land, point.relative, normal);
+    var lit = shaded(optics, paint.albedo, paint.glow, 1.0 - hidden * frame.land, point.relative, normal);
+    if SAMPLE_BALLS {
+        lit.light = stored(paint.albedo * own_sample_light(point.relative, normal));
+    }
+    return lit;
 }
 
 fn shaded_surface(surface: Surface, point: MaterialPoint, faces_front: bool) -> Lit {

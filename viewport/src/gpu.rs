@@ -106,7 +106,7 @@ impl Gpu {
         self.backend == wgpu::Backend::Gl
     }
 
-    pub(crate) fn is_software(&self) -> bool {
+    pub fn is_software(&self) -> bool {
         self.kind == wgpu::DeviceType::Cpu
     }
 

@@ -2,10 +2,12 @@
 //!
 //! It knows no document and no user interface.
 
+mod baked;
 mod bloom;
 mod cache;
 mod capture;
 mod cascades;
+mod compute;
 mod distributions;
 mod effects;
 mod forward;
@@ -34,7 +36,6 @@ mod resources;
 mod scene;
 mod screen;
 mod shadow_maps;
-mod sky;
 mod surfaces;
 mod targets;
 mod user_shader;
@@ -42,16 +43,18 @@ mod variant;
 mod view;
 mod wgsl;
 
+pub use baked::{BakedLight, BakedSample, BakedVolume};
 pub use capture::{Band, MAX_SIDE, Output};
+pub use compute::{GROUPS_PER_ROW, Kernel, Storage};
 pub use gpu::{Gpu, GpuError, GpuFailure, device_descriptor};
 pub use ground_map::GroundMap;
+pub use limelight_world::Sky;
 pub use quality::Quality;
 pub use reflections::{
     CubeLevels, CubeMap, GLOSS_LEVELS, Influence, MOST_MARKERS, Reflections, Refresh, Unseen,
 };
 pub use renderer::Renderer;
 pub use scene::{Bloom, Fog, Grade, Scene, ViewMode};
-pub use sky::Sky;
 pub use user_shader::{ShaderError, compile_shader};
 pub use wgsl::{EFFECT_TEMPLATE, MATERIAL_TEMPLATE};
 

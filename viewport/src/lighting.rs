@@ -5,6 +5,7 @@ use glam::{Mat4, UVec4, Vec3, Vec4};
 use limelight_world::{Batch, Beam, Light};
 use wgpu::{BindingResource, BindingType, TextureSampleType, TextureViewDimension};
 
+use crate::baked::Volumes;
 use crate::cascades::{Cascade, Cascades};
 use crate::ground_map::Pages;
 use crate::lamp_shadows::{self, FACES, LampShadow};
@@ -38,6 +39,7 @@ pub struct Lighting {
     samplers: [wgpu::Sampler; 2],
     lamps: Lamps,
     ground_map: Pages,
+    baked: Volumes,
     shadowed: Vec<usize>,
     lamp_maps: ShadowMaps,
     /// Draft has its own, since a slow adapter goes back and forth between it and another level.
@@ -54,7 +56,7 @@ impl Lighting {
                 wgpu::ShaderStages::FRAGMENT,
                 &[
                     UNIFORM, FILTERED, SAMPLER, UNFILTERED, INTEGERS, maps, maps, comparison,
-                    INTEGERS,
+                    INTEGERS, UNIFORM, INTEGERS, INTEGERS,
                 ],
             ),
             gpu: gpu.clone(),
@@ -63,6 +65,7 @@ impl Lighting {
                 .map(|test| gpu.bilinear(test)),
             lamps: Lamps::new(gpu),
             ground_map: Pages::new(gpu),
+            baked: Volumes::new(gpu),
             shadowed: Vec::new(),
             lamp_maps: ShadowMaps::new(gpu),
             sun_maps: [ShadowMaps::new(gpu), ShadowMaps::new(gpu)],
@@ -86,7 +89,8 @@ impl Lighting {
         if scene.mode == crate::ViewMode::Lux {
             self.ground_map.update(&self.gpu, scene);
         }
-        let uniform = self.gpu.uniform(&uniform);
+        let (baked, of_grid) = self.baked.update(&self.gpu, scene, whole);
+        let (uniform, baked) = (self.gpu.uniform(&uniform), self.gpu.uniform(&baked));
         let resources = [
             uniform.as_entire_binding(),
             BindingResource::TextureView(&self.lobe_albedos),
@@ -99,8 +103,11 @@ impl Lighting {
             BindingResource::TextureView(&self.lamp_maps.view),
             BindingResource::Sampler(&self.samplers[1]),
             BindingResource::TextureView(&self.ground_map.texture),
+            baked.as_entire_binding(),
+            BindingResource::TextureView(&self.baked.table),
+            BindingResource::TextureView(&self.baked.atlas.texture),
         ];
-        (self.gpu.bind(&self.layout, resources), switches)
+        (self.gpu.bind(&self.layout, resources), switches | of_grid)
     }
 
     fn add_distant(
@@ -197,11 +204,6 @@ fn distant_lights(scene: &Scene) -> Vec<Light> {
     if let Some(strongest_caster) = lights.iter().position(|light| light.casts_shadow) {
         lights[..=strongest_caster].rotate_right(1);
     }
-    let sun = Light {
-        beam: Beam::Directional,
-        direction: -scene.sky.toward_sun(),
-        ..Light::point(Vec3::ZERO, scene.sky.sun_lux)
-    };
-    let all = std::iter::once(sun).chain(lights);
+    let all = std::iter::once(Light::sun(&scene.sky)).chain(lights);
     all.filter(|light| light.candela.max_element() > 0.0).take(MOST_DISTANT).collect()
 }

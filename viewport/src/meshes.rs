@@ -57,7 +57,11 @@ impl Meshes {
             self.parts.get((mesh.key(), as_lines), || (parts(gpu, mesh, as_lines), patterns(mesh)));
         let (runs, gloss) = self.runs.get(instances.key(), || {
             let shines = instances.iter().any(|instance| instance.gloss + instance.metal > 0.0);
-            (runs(gpu, instances), Switches::GLOSSY.when(shines))
+            let are_samples = instances.first().is_some_and(|own| own.stripes == Instance::SAMPLE);
+            (
+                runs(gpu, instances),
+                Switches::GLOSSY.when(shines) | Switches::SAMPLE_BALLS.when(are_samples),
+            )
         });
         Geometry { parts, runs, switches: *patterns | *gloss }
     }

@@ -5,7 +5,7 @@ use glam::UVec2;
 use crate::resources::extent;
 use crate::{Gpu, GpuError};
 
-/// A part of a texture, on its way to the CPU.
+/// A part of a texture or a buffer, on its way to the CPU.
 pub struct Readback {
     buffer: wgpu::Buffer,
     row_bytes: usize,
@@ -27,10 +27,27 @@ impl Readback {
             wgpu::TexelCopyBufferInfo { buffer: &buffer, layout },
             extent(size.extend(1)),
         );
+        Self::submit(gpu, encoder, buffer, [row_bytes as usize, stride as usize])
+    }
+
+    /// The start of a buffer, as one row.
+    pub fn of_buffer(gpu: &Gpu, source: &wgpu::Buffer, bytes: usize) -> Self {
+        let buffer = gpu.empty_buffer(bytes as u64, wgpu::BufferUsages::MAP_READ);
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        encoder.copy_buffer_to_buffer(source, 0, &buffer, 0, bytes as u64);
+        Self::submit(gpu, encoder, buffer, [bytes; 2])
+    }
+
+    fn submit(
+        gpu: &Gpu,
+        encoder: wgpu::CommandEncoder,
+        buffer: wgpu::Buffer,
+        [row_bytes, stride]: [usize; 2],
+    ) -> Self {
         gpu.queue.submit([encoder.finish()]);
         let (sender, mapped) = mpsc::channel();
         buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        Self { buffer, row_bytes: row_bytes as usize, stride: stride as usize, mapped }
+        Self { buffer, row_bytes, stride, mapped }
     }
 
     /// Fills the start of each row. Call it after [`Gpu::wait`].

@@ -1,9 +1,9 @@
 use glam::{Vec2, Vec3};
 use limelight_derive::Keyed;
 use limelight_world::mow::Stripes;
-use limelight_world::{Batch, Camera, Distribution, Light, Lut, Material, Shaded};
+use limelight_world::{Batch, Camera, Distribution, Light, Lut, Material, Preset, Shaded};
 
-use crate::{GroundMap, Reflections, Sky};
+use crate::{BakedLight, GroundMap, Reflections, Sky};
 
 /// Everything in one picture. Equal scenes give equal pictures, so a caller can skip a frame.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,6 +37,9 @@ pub struct Scene {
     /// Tints what this camera has in focus, and marks where its focus plane cuts the scene.
     pub focus_plane: Option<Camera>,
     pub reflections: Reflections,
+    /// The preset that the sky is, and one that it is blended with, each with its share of the light.
+    pub presets: [(Preset, f32); 2],
+    pub baked: Option<BakedLight>,
 }
 
 impl Scene {
@@ -61,6 +64,8 @@ impl Scene {
             ground_map: None,
             focus_plane: None,
             reflections: Reflections::default(),
+            presets: [(Preset::Noon, 1.0), (Preset::Noon, 0.0)],
+            baked: None,
         }
     }
 }

@@ -17,6 +17,7 @@ pub const SCENE: &str = files!(
     "material",
     "brdf",
     "lights",
+    "baked",
     "ground_map",
     "cube",
     "reflections",
@@ -52,12 +53,12 @@ pub struct Switches(u64);
 
 switches! {
     // Surfaces without a material.
-    FACADES, MOTTLED, GLOSSY,
+    FACADES, MOTTLED, GLOSSY, SAMPLE_BALLS,
     // Materials.
     MATERIAL, BLINN_PHONG, CUTOUT,
     COLOR_MAP, FINISH_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP, OPACITY_MAP,
     // Light.
-    KEY_LIGHT, FILL_LIGHTS, SUN_SHADOW, CASCADES, LAMPS, LAMP_SHADOWS, REFLECTIONS,
+    KEY_LIGHT, FILL_LIGHTS, SUN_SHADOW, CASCADES, LAMPS, LAMP_SHADOWS, REFLECTIONS, BAKED, BAKED_BLEND,
     // The rest of the scene.
     FOG, TILE_GRID, FOCUS_PLANE, COARSE_DEPTH,
     // Passes over the picture.

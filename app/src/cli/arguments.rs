@@ -7,8 +7,10 @@ use limelight_api::export::Engine;
 use limelight_api::import::Kind;
 use limelight_derive::Tile;
 use limelight_document::sections::Units;
+use limelight_lightgrid::bake::{Choice, Shard};
 use limelight_rocket::server::{Options, parse_origin};
 use limelight_viewport::{Quality, ViewMode};
+use limelight_world::Preset;
 
 /// An editor for game and demo artists. With no command, it opens the window.
 #[derive(Parser)]
@@ -110,6 +112,10 @@ pub enum Command {
         #[arg(long, value_name = "NAME", value_parser = engine)]
         engine: Option<Engine>,
     },
+    /// Bake what is missing or stale of the light grid, into the project's baked/
+    Bake(Bake),
+    /// Bake on a Slurm cluster, as a job array of shards, and wait for it
+    Farm(Farm),
     /// Draw a picture. It needs a graphics adapter, but no display
     Render(Render),
     /// Print values as one JSON array
@@ -128,6 +134,59 @@ pub enum Command {
         /// Print that of a whole file of this section instead, such as prefabs or instances
         section: Option<String>,
     },
+}
+
+#[derive(Args)]
+pub struct BakeOrder {
+    pub dir: PathBuf,
+    /// noon, sunset, overcast or night; it may be repeated. Without it, those ticked in light_grid: all four
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = preset)]
+    pub preset: Vec<Preset>,
+    /// draft, default or final. Without it, light_grid/quality
+    #[arg(long, value_parser = bake_quality)]
+    pub quality: Option<limelight_bake::Quality>,
+    /// Only these tiles, such as E1N1,E2N1
+    #[arg(long, value_delimiter = ',')]
+    pub tiles: Vec<Tile>,
+    /// cpu, gpu, or auto, which takes the GPU if there is a hardware adapter
+    #[arg(long, default_value = "auto", value_parser = device)]
+    pub device: Choice,
+}
+
+#[derive(Args)]
+pub struct Bake {
+    #[command(flatten)]
+    pub order: BakeOrder,
+    /// Bake only part I of N, split by estimated cost. I runs from 1 to N, or from 0 to N - 1
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Bake what is up to date too
+    #[arg(long)]
+    pub force: bool,
+    /// Print each tile's volumes and an estimate of the time as JSON, and bake nothing
+    #[arg(long)]
+    pub dry_run: bool,
+}
+
+#[derive(Args)]
+pub struct Farm {
+    #[command(flatten)]
+    pub order: BakeOrder,
+    /// How many tasks to split the bake into. Without it, one for every four tiles, up to 1,000
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(Shard::MOST)))]
+    pub shards: Option<u32>,
+    /// How often the shards that fail are submitted again
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub retries: u32,
+    /// The limelight that the nodes run. Without it, this one, at the same path
+    #[arg(long, value_name = "PATH")]
+    pub program: Option<PathBuf>,
+    /// Print the job's id once it is submitted, and do not wait for it
+    #[arg(long)]
+    pub no_wait: bool,
+    /// Options for sbatch, after two dashes: -- --partition=render --cpus-per-task=16
+    #[arg(last = true, value_name = "SBATCH OPTION")]
+    pub sbatch: Vec<String>,
 }
 
 #[derive(Args)]
@@ -212,6 +271,18 @@ pub enum Sampled {
         #[arg(long, value_name = "X,Y,Z", required = true, allow_hyphen_values = true, value_parser = point)]
         at: Vec<Vec3>,
     },
+    /// Baked irradiance in lux, as RGB for the normals +X, -X, +Y, -Y, +Z and -Z
+    Grid {
+        /// noon, sunset, overcast or night
+        #[arg(long, value_name = "NAME", value_parser = preset)]
+        preset: Preset,
+        /// A point; it may be repeated
+        #[arg(long, value_name = "X,Y,Z", required = true, allow_hyphen_values = true, value_parser = point)]
+        at: Vec<Vec3>,
+        /// Print each normal's dominant direction instead
+        #[arg(long)]
+        directions: bool,
+    },
 }
 
 pub fn finite(text: &str) -> Result<f64, &'static str> {
@@ -258,6 +329,18 @@ fn one_of<T: std::fmt::Debug + Copy>(text: &str, values: &[T]) -> Result<T, Stri
 
 fn kind(text: &str) -> Result<Kind, String> {
     one_of(text, &[Kind::Scene, Kind::Prefab, Kind::Asset, Kind::Shapes, Kind::Terrain])
+}
+
+fn preset(text: &str) -> Result<Preset, String> {
+    one_of(text, &Preset::ALL)
+}
+
+fn bake_quality(text: &str) -> Result<limelight_bake::Quality, String> {
+    one_of(text, &limelight_bake::Quality::ALL)
+}
+
+fn device(text: &str) -> Result<Choice, String> {
+    one_of(text, &Choice::ALL)
 }
 
 fn engine(text: &str) -> Result<Engine, String> {

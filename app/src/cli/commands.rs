@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgMatches;
 use glam::Vec3;
-use limelight_api::{Emitters, Problem, Registry, Severity, counted, export, import};
+use limelight_api::{Depth, Emitters, Problem, Registry, Severity, World, counted, export, import};
 use limelight_curve::TimeUnit;
 use limelight_derive::Keyed;
 use limelight_document::sections::{Source, SourceFile, Timeline};
@@ -16,7 +16,7 @@ use serde_json::{Value, json};
 
 use super::arguments::{Command, Render, Sampled};
 use super::project::Project;
-use super::{answer, tell};
+use super::{answer, bake, tell, with_bar};
 use crate::pictures::{Shoot, Viewpoint, frame_count};
 
 pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Result<()> {
@@ -64,6 +64,11 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
             &export::Options { tiles, size, bits: bits.and_then(|bits| bits.parse().ok()), engine },
             &out,
         ),
+        Command::Bake(arguments) => bake::bake(open(&arguments.order.dir)?, &arguments),
+        Command::Farm(arguments) => super::farm::farm(open(&arguments.order.dir)?, &arguments),
+        Command::Sample { dir, what: Sampled::Grid { preset, at, directions } } => {
+            bake::sample_grid(open(&dir)?, preset, &at, directions)
+        }
         Command::Render(arguments) => render(open(&arguments.dir)?, &arguments),
         Command::Sample { dir, what: Sampled::Curve { name, at, row } } => {
             let curve = matches
@@ -197,7 +202,14 @@ fn check(mut project: Project, as_json: bool, max_dark_m2: Option<u32>) -> Resul
         ])?;
     }
     let mut problems: Vec<Problem> = project.store.files().broken().map(Problem::in_file).collect();
-    problems.extend(project.derive_all().problems);
+    let has_baked =
+        project.registry.baking_steps.iter().any(|step| (step.has_baked)(&project.bakes));
+    let depth = if has_baked { Depth::Baking } else { Depth::Drawing };
+    let world = World::derive_to(depth, project.registry, &project.document, &mut project.engine);
+    problems.extend(
+        bake::faults(&project, &world).into_iter().map(|fault| Problem::new(Severity::Note, fault)),
+    );
+    problems.extend(world.problems);
     problems.extend(import::original_problems(&project.document, Some(project.store.root())));
     problems.sort_by_key(|problem| problem.severity);
     if as_json {
@@ -233,7 +245,13 @@ fn export(
     let needs_curves =
         export::chosen(project.registry, names).any(|exporter| exporter.plays_curves);
     project.require(|section, _| section != "curves" || needs_curves)?;
-    let world = export::derive(project.registry, &project.document, &mut project.engine, names);
+    let world = export::derive(
+        project.registry,
+        &project.document,
+        &mut project.engine,
+        names,
+        &project.bakes,
+    );
     let written = with_bar(|progress| {
         export::export(project.snapshot(&world), names, options, out, progress)
     })?;
@@ -241,6 +259,7 @@ fn export(
         .problems
         .iter()
         .for_each(|problem| tell(format!("{}: {}", problem.severity.word(), problem.message)));
+    bake::faults(&project, &world).iter().for_each(|fault| tell(format!("warning: {fault}")));
     if let [manifest] = &written[..] {
         tell(format!("note: the project has nothing to export, so there is only {manifest}"));
     }
@@ -270,7 +289,7 @@ fn render(mut project: Project, arguments: &Render) -> Result<()> {
         frames: arguments
             .fps
             .map(|rate| (rate, arguments.frames.unwrap_or_else(|| to_the_end(rate)))),
-        edits: arguments.sky.iter().map(|sky| Edit::set("environment/sky", sky)).collect(),
+        edits: arguments.sky.iter().flat_map(|sky| limelight_api::sky_edits(sky)).collect(),
         mode: arguments.mode,
         quality: arguments.quality,
     };
@@ -279,17 +298,6 @@ fn render(mut project: Project, arguments: &Render) -> Result<()> {
         tell(format!("warning: {}", problem.message));
     }
     with_bar(|progress| shoot.take(project.snapshot(&world), progress))
-}
-
-/// Shows the share that the work says is done, on a terminal.
-fn with_bar<T>(work: impl FnOnce(&mut dyn FnMut(f32) -> bool) -> T) -> T {
-    let bar = indicatif::ProgressBar::new(1000);
-    let outcome = work(&mut |share| {
-        bar.set_position((share * 1000.0) as u64);
-        true
-    });
-    bar.finish_and_clear();
-    outcome
 }
 
 /// Each time says whether it is in rows.

@@ -2,7 +2,9 @@
 //! success, 1 a problem with the data, and 2 a usage error.
 
 mod arguments;
+mod bake;
 mod commands;
+mod farm;
 mod operations;
 mod project;
 mod serve;
@@ -74,4 +76,15 @@ fn answer(text: impl std::fmt::Display) -> anyhow::Result<()> {
 
 fn tell(text: impl std::fmt::Display) {
     let _ = writeln!(std::io::stderr(), "{text}");
+}
+
+/// Shows the share that the work says is done, on a terminal.
+fn with_bar<T>(work: impl FnOnce(&mut dyn FnMut(f32) -> bool) -> T) -> T {
+    let bar = indicatif::ProgressBar::new(1000);
+    let outcome = work(&mut |share| {
+        bar.set_position((share * 1000.0) as u64);
+        true
+    });
+    bar.finish_and_clear();
+    outcome
 }

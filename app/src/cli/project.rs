@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use limelight_api::{Registry, Snapshot, World};
+use limelight_api::{Bakes, Depth, Registry, Snapshot, World};
 use limelight_derive::{DiskCache, Engine};
 use limelight_document::storage::{Store, cache_folder};
 use limelight_document::{Document, Edit, animate};
@@ -12,13 +12,21 @@ pub struct Project<'a> {
     pub store: Store,
     pub document: Document,
     pub engine: Engine,
+    pub bakes: Bakes,
 }
 
 impl<'a> Project<'a> {
     pub fn open(registry: &'a Registry, dir: &Path) -> Result<Self> {
         let store = Store::open(dir, registry.schema().clone())?;
         let engine = Engine::with_disk(DiskCache::new(cache_folder(store.root())));
-        Ok(Self { registry, document: registry.followed(store.saved().clone()), store, engine })
+        let bakes = Bakes::new(store.root().join(Bakes::FOLDER));
+        Ok(Self {
+            registry,
+            document: registry.followed(store.saved().clone()),
+            store,
+            engine,
+            bakes,
+        })
     }
 
     pub fn cache(&self) -> DiskCache {
@@ -69,7 +77,14 @@ impl<'a> Project<'a> {
 
     /// Derives only if the path needs it.
     pub fn world_for(&mut self, path: &str) -> World {
-        match self.registry.collection(path).and_then(|collection| collection.generated) {
+        let collection = self.registry.collection(path);
+        let serves = |step: &limelight_api::BakingStep| {
+            collection.is_some_and(|own| own.section == step.section)
+        };
+        match collection.and_then(|collection| collection.generated) {
+            _ if self.registry.baking_steps.iter().any(serves) => {
+                World::derive_to(Depth::Baking, self.registry, &self.document, &mut self.engine)
+            }
             _ if self.registry.details(path).is_some() => self.derive_all(),
             Some(generated) if (generated.draws)(&self.document) => self.derive_all(),
             Some(_) => self.derive(),
@@ -78,7 +93,7 @@ impl<'a> Project<'a> {
     }
 
     pub fn snapshot<'b>(&'b self, world: &'b World) -> Snapshot<'b> {
-        Snapshot::new(self.registry, &self.document, world)
+        Snapshot::new(self.registry, &self.document, world).with_bakes(&self.bakes)
     }
 
     /// Each edit sees what those before it generated.

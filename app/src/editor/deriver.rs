@@ -2,7 +2,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::DVec2;
-use limelight_api::{Problem, Registry, World};
+use limelight_api::{Depth, Problem, Registry, World};
 use limelight_derive::{Engine, Scheduler};
 use limelight_document::Document;
 
@@ -11,25 +11,27 @@ use super::Wake;
 /// What each stage may spend before its results so far are shown.
 const SLICE: Duration = Duration::from_millis(12);
 
+type Request = (Document, Depth);
+
 /// Keeps a world up to date with the document, in the background.
 pub struct Deriver {
-    scheduler: Scheduler<(Document, DVec2), (Document, World)>,
+    scheduler: Scheduler<(Request, DVec2), (Request, World)>,
     world: World,
     /// Of the last complete world, since a partial one makes orphans of what it has not reached.
     problems: Vec<Problem>,
-    requested: Option<Document>,
-    /// The document that the world is complete for.
-    reached: Option<Document>,
+    requested: Option<Request>,
+    /// What the world is complete for.
+    reached: Option<Request>,
     cancelled: bool,
 }
 
 impl Deriver {
     pub fn new(registry: Arc<Registry>, mut engine: Engine, wake: Wake) -> Self {
-        let pass = move |(document, focus): &(Document, DVec2)| {
+        let pass = move |((document, depth), focus): &(Request, DVec2)| {
             let world =
-                World::derive_to_draw(&registry, document, &mut engine, *focus, Some(SLICE));
+                World::derive_near(*depth, &registry, document, &mut engine, *focus, Some(SLICE));
             let complete = world.is_complete();
-            ((document.clone(), world), complete)
+            (((document.clone(), *depth), world), complete)
         };
         let scheduler = Scheduler::spawn(pass, move || wake());
         Self {
@@ -42,17 +44,18 @@ impl Deriver {
         }
     }
 
-    pub fn request(&mut self, document: &Document, focus: DVec2) {
-        if self.requested.as_ref() != Some(document) {
-            (self.requested, self.cancelled) = (Some(document.clone()), false);
-            self.scheduler.request((document.clone(), focus));
+    pub fn request(&mut self, document: &Document, depth: Depth, focus: DVec2) {
+        let request = (document.clone(), depth);
+        if self.requested.as_ref() != Some(&request) {
+            (self.requested, self.cancelled) = (Some(request.clone()), false);
+            self.scheduler.request((request, focus));
         }
     }
 
     /// Takes the newest result. Returns whether there was one, and the work is now done.
     pub fn receive(&mut self) -> bool {
-        let Some((document, world)) = self.scheduler.take() else { return false };
-        self.reached = world.is_complete().then_some(document);
+        let Some((request, world)) = self.scheduler.take() else { return false };
+        self.reached = world.is_complete().then_some(request);
         if world.is_complete() {
             self.problems = world.problems.clone();
         }

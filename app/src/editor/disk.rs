@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
-use limelight_api::{Problem, import};
+use limelight_api::{Bakes, Problem, import};
 use limelight_document::sections::{Project, Source};
 use limelight_document::storage::{FileError, Files, Store, Watcher};
 use limelight_document::{Document, Edit, merge};
@@ -124,8 +124,12 @@ impl Editor {
         self.history.push("Save as", store.saved().clone());
         std::mem::replace(&mut self.autosaver, Autosaver::new(store.root().to_owned(), None))
             .discard();
+        let copied = super::baked::copy(self.bakes.folder(), &store.root().join(Bakes::FOLDER));
+        if copied.is_ok() {
+            self.bake_into(store.root());
+        }
         self.folder = Some(Folder::watch(store, &self.wake));
-        Ok(())
+        copied.context("the project is saved, but not its bakes")
     }
 
     /// Takes the recovered work as one undo step, or throws it away.

@@ -1,6 +1,7 @@
 //! An open project: its history, its folder, and the work that runs behind it. No drawing is here.
 
 mod autosaver;
+mod baked;
 mod deriver;
 mod disk;
 mod originals;
@@ -10,7 +11,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use glam::Vec3Swizzles;
-use limelight_api::{Clock, Problem, Registry, Session, Severity, Snapshot, World, export};
+use limelight_api::{
+    Bakes, Clock, Depth, Problem, Registry, Session, Severity, Snapshot, World, export,
+};
 use limelight_derive::{DiskCache, Engine};
 use limelight_document::sections::Timeline;
 use limelight_document::storage::{FileError, Recovery, Store, cache_folder};
@@ -30,6 +33,9 @@ pub struct Editor {
     pub history: History,
     pub session: Session,
     pub deriver: Deriver,
+    pub bakes: Bakes,
+    /// Where they are until the project has a folder.
+    scratch: Option<baked::Scratch>,
     /// Records that both the artist and the disk changed. The document holds the artist's.
     pub conflicts: Vec<Conflict>,
     /// Work that an earlier run left unsaved.
@@ -57,7 +63,10 @@ impl Editor {
         let window = Arc::new(Mutex::new(wake));
         let (current, cache) = (window.clone(), DiskCache::new(cache_folder(home)));
         let wake: Wake = Arc::new(move || current.lock().into_iter().for_each(|wake| wake()));
+        let scratch = baked::Scratch::new(home);
         Self {
+            bakes: Bakes::waking(scratch.folder().to_owned(), wake.clone()),
+            scratch: Some(scratch),
             history: History::new("Open", document.clone()),
             session: Session::default(),
             deriver: Deriver::new(registry.clone(), Engine::with_disk(cache), wake.clone()),
@@ -81,6 +90,7 @@ impl Editor {
         let store = Store::open(root, registry.schema().clone())?;
         let mut editor = Self::new(registry, store.saved().clone(), store.root(), wake);
         editor.recovery = Recovery::find(store.root());
+        editor.bake_into(store.root());
         editor.folder = Some(Folder::watch(store, &editor.wake));
         let followed = editor.registry.followed(editor.document().clone());
         editor.history.push("Follow changed sources", followed);
@@ -101,6 +111,7 @@ impl Editor {
             document: self.document(),
             world: self.world(),
             time_s: self.session.time_s,
+            bakes: Some(&self.bakes),
         }
     }
 
@@ -206,7 +217,8 @@ impl Editor {
             .as_ref()
             .and_then(|id| self.snapshot().camera(id))
             .unwrap_or(self.session.camera);
-        self.deriver.request(&document, camera.target.xz().as_dvec2());
+        let depth = if self.session.is_baking { Depth::Baking } else { Depth::Drawing };
+        self.deriver.request(&document, depth, camera.target.xz().as_dvec2());
         if !self.history.in_gesture() {
             let unsaved = self.has_unsaved_work().then_some(&document);
             self.autosaver.keep(unsaved, self.folder.as_ref().map(|folder| &folder.store));

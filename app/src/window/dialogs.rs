@@ -69,7 +69,7 @@ impl ExportForm {
                     (
                         exporter.name,
                         exporter.summary,
-                        !editor.registry.is_bulk_export(exporter.name),
+                        !editor.registry.is_slow_export(exporter.name),
                     )
                 })
                 .collect(),

@@ -206,10 +206,11 @@ impl App {
         }
         let (registry, document, mut engine) =
             (self.registry.clone(), editor.document().clone(), editor.new_engine());
+        let bakes = editor.new_bakes();
         (self.export_folder, self.export_engine) = (Some(out.clone()), options.engine);
         self.jobs.start("Exporting".into(), self.wake(), move |progress| {
-            let world = export::derive(&registry, &document, &mut engine, &names);
-            let snapshot = Snapshot::new(&registry, &document, &world);
+            let world = export::derive(&registry, &document, &mut engine, &names, &bakes);
+            let snapshot = Snapshot::new(&registry, &document, &world).with_bakes(&bakes);
             let written = if progress.is_cancelled() {
                 Ok(Vec::new())
             } else {

@@ -155,6 +155,7 @@ impl App {
             document: editor.history.document(),
             world: editor.deriver.world(),
             time_s: editor.session.time_s,
+            bakes: Some(&editor.bakes),
         };
         let mut cx = Cx {
             snapshot,

@@ -91,7 +91,7 @@ impl App {
     fn shoot(&mut self, form: &ScreenshotForm) {
         let Some(editor) = &self.editor else { return };
         let session = &editor.session;
-        let night = session.night_edit();
+        let night = session.night_edits();
         let shoot = Shoot {
             out: typed_path(&form.file),
             size: form.size.as_uvec2(),
@@ -114,12 +114,14 @@ impl App {
         };
         let (registry, document, mut engine) =
             (self.registry.clone(), editor.document().clone(), editor.new_engine());
+        let bakes = editor.new_bakes();
         self.last_screenshot = Some(form.clone());
         self.jobs.start("Rendering".into(), self.wake(), move |progress| {
             let world = World::derive_all(&registry, &document, &mut engine);
-            let outcome = shoot.take(Snapshot::new(&registry, &document, &world), &mut |share| {
-                progress.report(share)
-            });
+            let outcome = shoot.take(
+                Snapshot::new(&registry, &document, &world).with_bakes(&bakes),
+                &mut |share| progress.report(share),
+            );
             let what = shoot.frames.map_or_else(String::new, |(_, count)| {
                 format!("{}, from ", counted(count as usize, "frame"))
             });

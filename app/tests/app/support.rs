@@ -92,7 +92,8 @@ impl Project {
 
     /// One pass as the window makes them, with the shortest slice of time.
     pub fn hurried(&self, engine: &mut Engine) -> World {
-        World::derive_to_draw(
+        World::derive_near(
+            limelight_api::Depth::Drawing,
             &REGISTRY,
             &self.document,
             engine,

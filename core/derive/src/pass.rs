@@ -145,6 +145,11 @@ impl Pass<'_> {
         outputs
     }
 
+    /// Whether every stage so far has finished.
+    pub fn is_up_to_date(&self) -> bool {
+        self.report.pending.is_empty()
+    }
+
     /// For a stage whose results would be misleading while those before it are unfinished. Until
     /// they are done, it keeps its old ones.
     pub fn run_tiles_when_ready<S, I, O>(
@@ -157,7 +162,7 @@ impl Pass<'_> {
         I: Serialize + Send,
         O: Serialize + Default + Send + Sync + 'static,
     {
-        if self.report.pending.is_empty() {
+        if self.is_up_to_date() {
             return self.run_tiles(stage, source);
         }
         let latest =

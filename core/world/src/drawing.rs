@@ -52,6 +52,14 @@ impl Aabb {
         (self.max - self.min).max(Vec3::ZERO)
     }
 
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    pub fn touches(self, other: Self) -> bool {
+        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+    }
+
     pub fn distance(self, point: Vec3) -> f32 {
         point.max(self.min).min(self.max).distance(point)
     }
@@ -97,6 +105,8 @@ impl Default for Instance {
 impl Instance {
     /// In place of stripes, for a glowing ball that shows where a light is.
     pub const BULB: [f32; 4] = [0.0, 0.0, -1.0, 0.0];
+    /// In place of stripes, for a ball that shows the light grid's sample at its centre.
+    pub const SAMPLE: [f32; 4] = [0.0, 0.0, -2.0, 0.0];
 
     pub fn at(world_from_model: Affine3A) -> Self {
         let rows = [0, 1, 2].map(|row| Mat4::from(world_from_model).row(row).to_array());

@@ -2,12 +2,12 @@ use glam::{Affine3A, Vec2, Vec3, vec3};
 use limelight_derive::Keyed;
 use serde::{Deserialize, Serialize};
 
-use crate::Distribution;
+use crate::{Distribution, Sky};
 
 /// A lantern's light fades over the last 11 degrees or so before its plane.
 const LANTERN_EDGE: f32 = 0.2;
 /// What red, green and blue each add to luminance.
-const LUMINANCE: Vec3 = vec3(0.2126, 0.7152, 0.0722);
+pub const LUMINANCE: Vec3 = vec3(0.2126, 0.7152, 0.0722);
 /// A light is faded out by the distance at which it gives this little.
 const FAINTEST_LUX: f32 = 0.25;
 
@@ -70,6 +70,14 @@ impl Light {
             candela,
             casts_shadow: true,
             radius_m: 0.05,
+        }
+    }
+
+    pub fn sun(sky: &Sky) -> Self {
+        Self {
+            beam: Beam::Directional,
+            direction: -sky.toward_sun(),
+            ..Self::point(Vec3::ZERO, sky.sun_lux)
         }
     }
 

@@ -90,6 +90,8 @@ pub struct Session {
     /// The width of a camera's picture over its height. With none it fills the viewport.
     pub picture_aspect: Option<f32>,
     pub placing: Option<Placing>,
+    /// The baking steps run too. A panel sets it once it needs them.
+    pub is_baking: bool,
     /// The camera that was looked through on purpose before the free view.
     left_camera: Option<Id>,
     drafts: BTreeMap<TypeId, Arc<dyn Any + Send + Sync>>,
@@ -134,14 +136,19 @@ impl Session {
     }
 
     /// What the night view changes in a picture, while it is on.
-    pub fn night_edit(&self) -> Option<Edit> {
-        self.night_view.then(|| Edit::set("environment/sky", "night"))
+    pub fn night_edits(&self) -> Vec<Edit> {
+        if self.night_view { sky_edits("night").into() } else { Vec::new() }
     }
 
     /// The viewport's own camera has no lens and stays level.
     pub fn view_from(&mut self, camera: Camera) {
         self.camera = Camera { lens: None, roll_deg: 0.0, ..camera };
     }
+}
+
+/// The edits that show one sky, unblended.
+pub fn sky_edits(preset: &str) -> [Edit; 2] {
+    [Edit::set("environment/sky", preset), Edit::set("environment/blend", 0)]
 }
 
 /// A draft of the session: the curve editor is to fill its graph with the curves that it shows.
@@ -168,6 +175,7 @@ impl Default for Session {
             flies_camera: false,
             picture_aspect: Some(16.0 / 9.0),
             placing: None,
+            is_baking: false,
             left_camera: None,
             drafts: BTreeMap::new(),
         }
@@ -195,7 +203,7 @@ impl<'a> Cx<'a> {
 
     /// A document as the viewport lights it.
     pub fn lit(&self, document: &Document) -> Document {
-        document.apply(&self.session.night_edit()).unwrap_or_else(|_| document.clone())
+        document.apply(&self.session.night_edits()).unwrap_or_else(|_| document.clone())
     }
 
     /// The camera that the viewport shows.

@@ -14,7 +14,7 @@ use limelight_document::storage::{FileError, failed_at, write_atomically};
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde_json::{Value, json};
 
-use crate::{Registry, Snapshot, World};
+use crate::{Bakes, BakingStep, Depth, Registry, Snapshot, World};
 pub use bulk::{Bulk, Sink};
 pub use frame::Frame;
 
@@ -81,13 +81,13 @@ pub enum ExportError {
     File(#[from] FileError),
 }
 
-/// The exporters of those names, or with no names all but the bulky ones.
+/// The exporters of those names, or with no names all but the slow ones.
 pub fn chosen<'a>(
     registry: &'a Registry,
     names: &'a [String],
 ) -> impl Iterator<Item = &'a Exporter> {
     let is_named = |exporter: &&Exporter| {
-        names.is_empty() && !registry.is_bulk_export(exporter.name)
+        names.is_empty() && !registry.is_slow_export(exporter.name)
             || names.iter().any(|name| name == exporter.name)
     };
     registry.exporters.iter().filter(is_named)
@@ -99,9 +99,19 @@ pub fn derive(
     document: &Document,
     engine: &mut limelight_derive::Engine,
     names: &[String],
+    bakes: &Bakes,
 ) -> World {
-    let draws = chosen(registry, names).any(|exporter| (exporter.draws)(document));
-    (if draws { World::derive_all } else { World::derive })(registry, document, engine)
+    let is_due = |step: &BakingStep| {
+        names.iter().any(|name| name == step.export) || names.is_empty() && (step.has_baked)(bakes)
+    };
+    let depth = if registry.baking_steps.iter().any(is_due) {
+        Depth::Baking
+    } else if chosen(registry, names).any(|exporter| (exporter.draws)(document)) {
+        Depth::Drawing
+    } else {
+        Depth::Values
+    };
+    World::derive_to(depth, registry, document, engine)
 }
 
 /// Writes the named exports, or with no names all that the project has. Returns their paths.

@@ -4,6 +4,7 @@
 //! the window around the panels.
 
 pub mod assets;
+mod bakes;
 mod context;
 pub mod export;
 mod ground;
@@ -26,7 +27,8 @@ mod tool;
 pub mod widgets;
 mod world;
 
-pub use context::{Action, Carried, Clock, Cx, FramesCurves, Placing, Session};
+pub use bakes::{Bakes, BakingStep, ForBake};
+pub use context::{Action, Carried, Clock, Cx, FramesCurves, Placing, Session, sky_edits};
 pub use egui_material_icons::{MaterialIcon as Icon, icons};
 pub use lifetime::Lifetimes;
 pub use limelight_viewport::{GroundMap, Scene, ViewMode};
@@ -42,7 +44,7 @@ pub use scenery::{Emitters, Resting};
 pub use selection::{KeySelection, Selection};
 pub use snapshot::{Snapshot, object};
 pub use tool::{Marker, Tool, View};
-pub use world::{Drawing, Extent, ForExport, Nesting, World};
+pub use world::{Depth, Drawing, Extent, ForExport, Nesting, World};
 
 /// `1 lamp`, `15,204 lamps`.
 pub fn counted(count: usize, noun: &str) -> String {

@@ -15,9 +15,10 @@ pub struct Reflector {
 }
 
 impl Snapshot<'_> {
-    /// Adds the cube maps to what [`Self::scene`] gave.
+    /// Adds the cube maps, and then the last touches, to what [`Self::scene`] gave.
     pub fn reflect(self, at_rest: &Document, scene: &mut Scene) {
         self.registry.reflectors.iter().for_each(|own| (own.paint)(self, at_rest, scene));
+        self.registry.finishers.iter().for_each(|finish| finish(self, scene));
     }
 
     pub fn unseen_from(self, map: &CubeMap) -> Keyed<Vec<Key>> {

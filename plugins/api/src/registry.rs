@@ -31,12 +31,15 @@ pub struct Registry {
     pub drawing_steps: Vec<Step>,
     /// These follow the drawing steps, and can trace rays through the `Scenery` that those made.
     pub tracing_steps: Vec<Step>,
+    pub baking_steps: Vec<crate::BakingStep>,
     /// Each finds problems in the finished world. It must be quick when there are none.
     pub reviews: Vec<fn(Snapshot) -> Option<crate::Problem>>,
     /// Each adds to the picture, every frame, from the animated document. It must be quick.
     pub painters: Vec<fn(Snapshot, &mut Scene)>,
     pub bulk_exports: Vec<crate::export::Bulk>,
     pub reflectors: Vec<crate::Reflector>,
+    /// These follow the reflectors, and add what only the picture's own camera needs.
+    pub finishers: Vec<fn(Snapshot, &mut Scene)>,
     pub lifetimes: Vec<crate::Lifetimes>,
     /// Each says what it would take from a map, for the report of an import.
     pub map_readers: Vec<fn(&Maps) -> Tally>,

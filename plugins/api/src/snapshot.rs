@@ -6,7 +6,7 @@ use limelight_document::{Address, Document, Edit, EditError, Id, Object};
 use limelight_world::{Aabb, Camera};
 use serde_json::Value;
 
-use crate::{Drawing, Generated, Ids, Item, Registry, Scene, ViewMode, World};
+use crate::{Bakes, Drawing, Generated, Ids, Item, Registry, Scene, ViewMode, World};
 
 /// A frame this near a cut is on it, since times are rounded in files.
 const SAME_MOMENT_S: f64 = 1e-6;
@@ -19,6 +19,7 @@ pub struct Snapshot<'a> {
     pub world: &'a World,
     /// Where models are in their own animations.
     pub time_s: f64,
+    pub bakes: Option<&'a Bakes>,
 }
 
 /// The fields of a JSON object.
@@ -29,7 +30,11 @@ pub fn object(value: Value) -> Object {
 impl<'a> Snapshot<'a> {
     /// At the start of the timeline.
     pub fn new(registry: &'a Registry, document: &'a Document, world: &'a World) -> Self {
-        Self { registry, document, world, time_s: 0.0 }
+        Self { registry, document, world, time_s: 0.0, bakes: None }
+    }
+
+    pub fn with_bakes(self, bakes: &'a Bakes) -> Self {
+        Self { bakes: Some(bakes), ..self }
     }
 
     pub fn channel<T: std::any::Any>(self) -> Option<&'a T> {

@@ -19,6 +19,15 @@ pub struct World {
     pub report: Report,
 }
 
+/// How many of the steps are run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Values,
+    /// The drawing and tracing steps too.
+    Drawing,
+    Baking,
+}
+
 /// The channel of what is drawn as it is, whatever the time.
 pub enum Drawing {
     Whole(Keyed<Vec<Batch>>),
@@ -36,42 +45,45 @@ pub struct Nesting(pub &'static str, pub Vec<(limelight_document::Id, u8)>);
 pub struct Extent(pub Aabb, pub Workspace);
 
 impl World {
-    /// Runs every stage to its end, apart from those that draw or trace rays.
+    /// Runs every stage to its end, apart from those that draw, trace rays or bake.
     pub fn derive(registry: &Registry, document: &Document, engine: &mut Engine) -> Self {
-        Self::run(registry, false, document, engine, DVec2::ZERO, None)
+        Self::derive_to(Depth::Values, registry, document, engine)
     }
 
-    /// Runs every stage to its end.
+    /// Runs every stage that a picture needs to its end.
     pub fn derive_all(registry: &Registry, document: &Document, engine: &mut Engine) -> Self {
-        Self::run(registry, true, document, engine, DVec2::ZERO, None)
+        Self::derive_to(Depth::Drawing, registry, document, engine)
     }
 
-    /// Runs the drawing stages too. Each stage starts near the focus, and stops when its slice is up.
-    pub fn derive_to_draw(
+    pub fn derive_to(
+        depth: Depth,
         registry: &Registry,
         document: &Document,
         engine: &mut Engine,
-        focus: DVec2,
-        slice: Option<Duration>,
     ) -> Self {
-        Self::run(registry, true, document, engine, focus, slice)
+        Self::derive_near(depth, registry, document, engine, DVec2::ZERO, None)
     }
 
-    fn run(
+    /// Each stage starts near the focus, and stops when its slice is up.
+    pub fn derive_near(
+        depth: Depth,
         registry: &Registry,
-        draws: bool,
         document: &Document,
         engine: &mut Engine,
         focus: DVec2,
         slice: Option<Duration>,
     ) -> Self {
         let grid = Grid { tile_size_m: document.settings::<Project>().tile_size.into() };
+        let draws = depth >= Depth::Drawing;
         let mut world =
             Self { grid, draws, problems: document_problems(document), ..Self::default() };
         let mut pass = engine.pass(grid, focus, slice);
         let later = registry.drawing_steps.iter().chain(&registry.tracing_steps).filter(|_| draws);
         let steps = registry.ground_steps.iter().chain(&registry.steps).chain(later);
         steps.for_each(|step| step(document, &mut pass, &mut world));
+        for step in registry.baking_steps.iter().filter(|_| depth == Depth::Baking) {
+            world.channels = (step.run)(Snapshot::new(registry, document, &world), &mut pass);
+        }
         let own_failures = std::mem::take(&mut world.report.failures);
         world.report = pass.finish();
         world.report.failures.extend(own_failures);

@@ -1,7 +1,7 @@
 //! The lamps' light and glow on each frame, so that dimmers and colours are live.
 
 use glam::Vec3;
-use limelight_api::{Scene, Snapshot};
+use limelight_api::{ForBake, Scene, Snapshot};
 use limelight_derive::overrides::Corrected;
 use limelight_derive::{Keyed, key_of};
 use limelight_document::Document;
@@ -65,6 +65,10 @@ pub fn lights(snapshot: Snapshot, scene: &mut Scene) {
 /// Plain lanterns, and the bulbs and glowing materials of prefabs.
 pub fn glow(snapshot: Snapshot, scene: &mut Scene) {
     let Some(Rules(rules)) = snapshot.channel() else { return };
+    // A lantern's glow would count its light twice, and its own post would blot the samples beside it.
+    if snapshot.channel::<ForBake>().is_some() {
+        return scene.batches.retain(|batch| !rules.contains_key(&batch.instances.key()));
+    }
     for batch in &mut scene.batches {
         let Some(rule) = rules.get(&batch.instances.key()) else { continue };
         let (share, kelvin) = level(snapshot.document, rule.as_deref());

@@ -62,12 +62,20 @@ impl Scene {
             lights: self.lights.clone(),
             distributions: self.distributions.clone(),
             fog: self.fog,
+            baked: self.baked.clone(),
             time_s: if is_timed { self.time_s } else { 0.0 },
             ..Self::new(Camera::looking(Vec3::ZERO, Vec3::NEG_Z))
         };
         let air = format!("{:?}", (own.sky, own.fog, own.ground_srgb, own.ground_m, own.time_s));
         Keyed::known(
-            key_of(&(air, &own.ground_material, &own.batches, &own.lights, &own.distributions)),
+            key_of(&(
+                air,
+                &own.ground_material,
+                &own.batches,
+                &own.lights,
+                &own.distributions,
+                &own.baked,
+            )),
             own,
         )
     }

@@ -1,4 +1,4 @@
-//! Files that take too long to make unasked, and are too large to hold together.
+//! Files that are too large to hold together.
 
 use std::fs;
 use std::path::Path;
@@ -11,15 +11,17 @@ use crate::{Registry, Snapshot};
 /// Takes some files, and the share of the work that is done.
 pub type Sink<'a> = &'a mut dyn FnMut(Files, f32) -> Result<(), ExportError>;
 
-/// The bulk of the exporter of the same name, which then runs only when it is named.
+/// The bulk of the exporter of the same name.
 pub struct Bulk {
     pub name: &'static str,
+    /// The exporter then runs only when it is named.
+    pub is_slow: bool,
     pub write: fn(Snapshot, &Options, Sink) -> Result<(), ExportError>,
 }
 
 impl Registry {
-    pub fn is_bulk_export(&self, name: &str) -> bool {
-        self.bulk_exports.iter().any(|bulk| bulk.name == name)
+    pub fn is_slow_export(&self, name: &str) -> bool {
+        self.bulk_exports.iter().any(|bulk| bulk.is_slow && bulk.name == name)
     }
 }
 
@@ -42,7 +44,7 @@ pub(super) fn write(
         progress(share).then_some(()).ok_or_else(|| ExportError::Refused("it was cancelled".into()))
     };
     for bulk in &snapshot.registry.bulk_exports {
-        if names.iter().any(|name| name == bulk.name) {
+        if super::chosen(snapshot.registry, names).any(|own| own.name == bulk.name) {
             (bulk.write)(snapshot, options, &mut sink)?;
         }
     }

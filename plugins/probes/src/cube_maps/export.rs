@@ -37,7 +37,7 @@ pub const EXPORTER: Exporter = Exporter {
     write: |snapshot, options| Ok(lists(snapshot, options)),
 };
 
-pub const BULK: Bulk = Bulk { name: NAME, write: capture };
+pub const BULK: Bulk = Bulk { name: NAME, is_slow: true, write: capture };
 
 fn probes<'a>(snapshot: Snapshot<'a>, options: &Options) -> impl Iterator<Item = &'a Probe> {
     let tiles = placed::tiles::<Probe>(snapshot);

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use glam::Vec3;
-use limelight_api::{Reflector, Scene, Snapshot, World};
+use limelight_api::{Bakes, Reflector, Scene, Snapshot, World};
 use limelight_derive::overrides::Corrected;
 use limelight_derive::{Keyed, Pass};
 use limelight_document::{Document, Id, Record, animate};
@@ -28,7 +28,7 @@ pub const REFLECTOR: Reflector = Reflector {
 
 /// The channel of one document's scene at the capture times, so that playing poses none of them again.
 #[derive(Default)]
-struct Moments(Mutex<(Option<Document>, ByTime)>);
+struct Moments(Mutex<(Option<(Document, u64)>, ByTime)>);
 /// By the bits of the seconds.
 type ByTime = HashMap<u64, Keyed<Scene>>;
 
@@ -45,7 +45,8 @@ pub fn moment(snapshot: Snapshot, at_rest: &Document, time_s: f64) -> Keyed<Scen
     };
     let Some(Moments(known)) = snapshot.channel() else { return pose() };
     let (document, scenes) = &mut *known.lock().unwrap_or_else(PoisonError::into_inner);
-    if document.replace(at_rest.clone()).as_ref() != Some(at_rest) {
+    let now = (at_rest.clone(), snapshot.bakes.map_or(0, Bakes::revision));
+    if document.replace(now.clone()) != Some(now) {
         scenes.clear();
     }
     scenes.entry(time_s.to_bits()).or_insert_with(pose).clone()

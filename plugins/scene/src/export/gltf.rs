@@ -6,7 +6,7 @@ use glam::Vec3;
 use limelight_api::export::{self, Exporter, Files};
 use limelight_api::{Snapshot, World};
 use limelight_document::sections::{Binding, Timeline};
-use limelight_document::{Edit, Record, animate};
+use limelight_document::{Record, animate};
 use limelight_world::library::Shape;
 use limelight_world::model::{Blend, Channel, Clip, Node, Track};
 
@@ -120,7 +120,7 @@ impl Export<'_> {
     fn scenery(&mut self, snapshot: Snapshot) {
         let night = snapshot
             .document
-            .apply([&Edit::set("environment/sky", "night")])
+            .apply(&limelight_api::sky_edits("night"))
             .unwrap_or_else(|_| snapshot.document.clone());
         let mut world =
             World { channels: snapshot.world.channels.without::<Drawn>(), ..World::default() };

@@ -1,4 +1,5 @@
 use limelight_document::{Layout, Object, Record};
+use limelight_world::Preset;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -8,6 +9,12 @@ use serde::{Deserialize, Serialize};
 pub struct Environment {
     /// Which of the four skies to use. Lamps are lit at night.
     pub sky: Preset,
+    /// A second sky, which Blend fades to.
+    #[schemars(title = "Blend to")]
+    pub blend_to: Preset,
+    /// From 0 for the first sky to 1 for the second. Baked light is blended with them.
+    #[schemars(range(min = 0, max = 1), extend("live" = true))]
+    pub blend: f64,
     /// Where the sun is, counter-clockwise from east.
     #[schemars(title = "Sun direction", range(min = 0, max = 360), extend("unit" = "°", "live" = true))]
     pub sun_direction_deg: f64,
@@ -36,19 +43,12 @@ pub struct Environment {
     pub bloom_radius: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Preset {
-    Noon,
-    Sunset,
-    Overcast,
-    Night,
-}
-
 impl Default for Environment {
     fn default() -> Self {
         Self {
             sky: Preset::Noon,
+            blend_to: Preset::Sunset,
+            blend: 0.0,
             sun_direction_deg: 235.0,
             exposure: 0.0,
             ground: true,

@@ -13,7 +13,10 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
     let (document, catalog) = (snapshot.document, snapshot.channel::<Catalog>());
     let environment = document.settings::<Environment>();
     let (sky, is_uniform) = sky::sky(document, environment.sky);
-    scene.sky = sky;
+    let (blended, share) =
+        sky.blended(&sky::sky(document, environment.blend_to).0, environment.blend as f32);
+    scene.sky = blended;
+    scene.presets = [(environment.sky, 1.0 - share), (environment.blend_to, share)];
     scene.sky.sun_direction_deg = environment.sun_direction_deg as f32;
     scene.sky.exposure *= environment.exposure.exp2() as f32;
     scene.ground_srgb = scene.ground_srgb.filter(|_| environment.ground && !is_uniform);

@@ -4,7 +4,7 @@ use limelight_api::{Cx, icons};
 use limelight_document::{Record, label_of};
 
 use super::model::{Environment, Grade, PostEffect};
-use super::{shaders, sky};
+use super::shaders;
 use crate::objects::commands::{ADD_CAMERA, ADD_LIGHT, ADD_PROP};
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx) {
@@ -35,13 +35,13 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
         }
     });
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let preset = sky::name(cx.document().settings::<Environment>().sky);
+        let preset = cx.document().settings::<Environment>().sky.name();
         let only = |names| Properties::Only(names);
         for (title, path, which) in [
             (
                 "Environment",
                 Environment::SECTION,
-                only(&["sky", "sun_direction_deg", "exposure", "ground"][..]),
+                only(&["sky", "blend_to", "blend", "sun_direction_deg", "exposure", "ground"][..]),
             ),
             (
                 "Fog and bloom",

@@ -5,22 +5,14 @@ use std::sync::LazyLock;
 use glam::Vec3;
 use limelight_api::{Collection, Generated, Item, icons, object};
 use limelight_document::{Document, Id, Record};
-use limelight_viewport::Sky;
+use limelight_world::{Preset, Sky};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::model::Preset;
 use crate::objects::{single, tidy};
 
-/// In the order of `Preset`.
-const PRESETS: [(&str, Sky); 4] = [
-    ("noon", Sky::NOON),
-    ("sunset", Sky::SUNSET),
-    ("overcast", Sky::OVERCAST),
-    ("night", Sky::NIGHT),
-];
-static IDS: LazyLock<[Id; 4]> = LazyLock::new(|| PRESETS.map(|(name, _)| name.into()));
+static IDS: LazyLock<[Id; 4]> = LazyLock::new(|| Preset::ALL.map(|own| own.name().into()));
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -75,10 +67,6 @@ pub const COLLECTION: Collection = Collection {
     }),
 };
 
-pub fn name(preset: Preset) -> &'static str {
-    PRESETS[preset as usize].0
-}
-
 /// The sun's illuminance and colour, and the sky's greatest luminance.
 fn strengths(sky: &Sky) -> (f32, Vec3, f32) {
     let lux = sky.sun_lux.max_element();
@@ -90,7 +78,7 @@ fn strengths(sky: &Sky) -> (f32, Vec3, f32) {
 }
 
 pub fn item(id: &str) -> Option<Item> {
-    let (_, sky) = PRESETS.iter().find(|(name, _)| *name == id)?;
+    let sky = &Preset::ALL.into_iter().find(|own| own.name() == id)?.sky();
     let (lux, color, luminance) = strengths(sky);
     let values = json!({
         "kind": SkyKind::Gradient, "radiance": [1.0, 1.0, 1.0],
@@ -106,7 +94,7 @@ pub fn item(id: &str) -> Option<Item> {
 
 /// The sky, and whether it is uniform.
 pub fn sky(document: &Document, preset: Preset) -> (Sky, bool) {
-    let (name, base) = PRESETS[preset as usize];
+    let (name, base) = (preset.name(), preset.sky());
     let Some(own) = document.record::<SkyOverride>(name) else { return (base, false) };
     if own.kind == Some(SkyKind::Uniform) {
         return (

@@ -47,15 +47,20 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
         stripes: scene.stripes,
         key: key_of(&(terrain, course, masks, ponds, turf, scene.stripes.width_m)),
     };
-    if snapshot.channel::<ForExport>().is_some() {
-        return scene.batches.extend(baked::batches(&painter));
-    }
     scene.ground_srgb = scene.ground_srgb.and(Some(BARE_SRGB));
     let settings = snapshot.document.settings::<CourseView>();
     let sea_m = sea::level_m(snapshot, &settings);
     let look = Look::new(&settings, snapshot.channel(), scene.stripes.contrast, sea_m);
     scene.ground_m = sea_m.unwrap_or(painter.land.floor_m);
     scene.ground_material = sea_m.map(|_| look.open_sea());
+    if snapshot.channel::<ForExport>().is_some() {
+        let batches = store.get("whole", (painter.key, scene.stripes.contrast), |_| {
+            let batches = baked::batches(&painter);
+            let bytes = batches.len() * SHARED_BYTES;
+            (batches, bytes)
+        });
+        return scene.batches.extend_from_slice(&batches);
+    }
     let has_blades = settings.grass && !scene.camera.plan;
     let nodes = quadtree::seen(&painter.land, &scene.camera);
     let batches: Vec<_> =
