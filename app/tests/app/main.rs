@@ -17,6 +17,7 @@ mod harness;
 mod incremental;
 mod lamps;
 mod layering;
+mod lightgrid;
 mod lux;
 mod mow;
 mod music;

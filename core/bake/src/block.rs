@@ -107,12 +107,18 @@ impl Block {
         let (effort, origin) = (quality.effort(), self.tile.center().round().with_y(0.0));
         let faces = self.faces(origin)?;
         let soup = Soup::new(faces.all.iter().map(|face| face.triangle).collect());
-        let most = (MOST_PATCH_RAYS / effort.patch_rays).min(MOST_PATCHES);
-        let Patches { charts, all: patches } = Patches::new(&faces, &soup, effort.patch_m, most);
+        let most = (MOST_PATCH_RAYS / effort.patch_rays[0]).min(MOST_PATCHES);
+        let mut patches = Patches::new(&faces, &soup, effort.patch_m, most);
+        // A draft's rays cost less than finding out which would be wasted.
+        if quality > Quality::Draft {
+            patches.drop_buried(&faces, &soup);
+        }
+        let Patches { charts, all: patches } = patches;
         let nights = self.skies.map(|sky| sky.map_or(0.0, |sky| sky.night));
         let first = direct(&patches, &soup, &self.sources(origin), nights);
-        let (geometry, ways) = (Geometry { soup, charts }, Directions::new(effort.patch_rays).ways);
-        let sky = self.sky_along(&ways);
+        let (geometry, ways) =
+            (Geometry { soup, charts }, effort.patch_rays.map(|count| Directions::new(count).ways));
+        let sky = self.sky_along(&ways.concat());
         let mut light = bounce((&patches, &first), (&ways, &sky), self.bounces, &geometry, tracer)?;
         let directions = effort.rays.map(|count| {
             let (directions, first_sky) = (Directions::new(count), light.len());

@@ -6,6 +6,7 @@
 mod block;
 mod census;
 pub mod grid;
+mod occlusion;
 mod quality;
 pub mod rays;
 mod ring;
@@ -14,6 +15,10 @@ mod tracer;
 
 pub use block::{Block, LitBlock, MOST_TRIANGLES};
 pub use census::{Column, StandIn, census};
+pub use occlusion::Occlusion;
 pub use quality::Quality;
 pub use surface::{Charts, Colors, Source};
 pub use tracer::{Cpu, Geometry, Surroundings, Sweep, Tracer};
+
+#[cfg(test)]
+mod tests;

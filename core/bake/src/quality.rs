@@ -16,8 +16,8 @@ pub enum Quality {
 pub(crate) struct Effort {
     /// Directions for a sample that is shut in, and for one in the open.
     pub rays: [usize; 2],
-    /// Directions over the sphere, half of which a patch uses.
-    pub patch_rays: usize,
+    /// Directions over the sphere, half of which a patch uses: near the tile, farther, and far.
+    pub patch_rays: [usize; 3],
     pub patch_m: f32,
     /// Within this distance of a surface, every sample is traced.
     pub clearance_m: f32,
@@ -33,14 +33,20 @@ impl Quality {
     pub(crate) fn effort(self) -> Effort {
         match self {
             Self::Draft => {
-                Effort { rays: [192, 96], patch_rays: 48, patch_m: 2.0, clearance_m: 1.0 }
+                Effort { rays: [160, 80], patch_rays: [40, 20, 12], patch_m: 2.0, clearance_m: 1.0 }
             }
-            Self::Default => {
-                Effort { rays: [2048, 512], patch_rays: 256, patch_m: 1.0, clearance_m: 1.5 }
-            }
-            Self::Final => {
-                Effort { rays: [8192, 2048], patch_rays: 768, patch_m: 0.7, clearance_m: 4.0 }
-            }
+            Self::Default => Effort {
+                rays: [1400, 450],
+                patch_rays: [200, 64, 24],
+                patch_m: 1.0,
+                clearance_m: 1.5,
+            },
+            Self::Final => Effort {
+                rays: [6000, 2000],
+                patch_rays: [700, 240, 80],
+                patch_m: 0.7,
+                clearance_m: 4.0,
+            },
         }
     }
 }

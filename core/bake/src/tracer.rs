@@ -1,12 +1,13 @@
 //! The two jobs that take nearly all of a bake's rays, and how the CPU does them.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{Level, Simd, dispatch};
 use glam::Vec3;
 use rayon::prelude::*;
 
 use crate::grid::{Octants, Sample};
-use crate::rays::{Bundle, Directions, RAYS, Soup, simd};
-use crate::surface::{Charts, Colors};
+use crate::rays::{Bundle, Directions, RAYS, Soup};
+use crate::surface::{Charts, Colors, Sum};
 
 pub struct Geometry {
     pub soup: Soup,
@@ -68,7 +69,11 @@ impl Tracer for Cpu {
         bundles: &[Bundle],
         sweeps: &[Sweep],
     ) -> Result<Vec<[u32; RAYS]>, String> {
-        let meet = |own: &Sweep| meet(geometry, &bundles[own.bundle as usize], own.way, own.sky);
+        let meet = |own: &Sweep| {
+            let mut seen = [0; RAYS];
+            dispatch!(Level::new(), simd => geometry.meet(simd, &bundles[own.bundle as usize], own.way, own.sky, &mut seen));
+            seen
+        };
         Ok(sweeps.par_iter().map(meet).collect())
     }
 
@@ -79,39 +84,54 @@ impl Tracer for Cpu {
         surroundings: Surroundings,
     ) -> Result<Vec<[Sample; 4]>, String> {
         let samples = |bundle: &Bundle| {
-            let sums = gather(geometry, bundle, surroundings);
+            let sums = dispatch!(Level::new(), simd => geometry.gather(simd, bundle, surroundings));
             sums[..bundle.count()].iter().map(Sample::of_presets).collect::<Vec<_>>()
         };
         Ok(bundles.par_iter().with_max_len(1).flat_map_iter(samples).collect())
     }
 }
 
-simd! {
-    fn meet(geometry: &Geometry, bundle: &Bundle, way: Vec3, sky: u32) -> [u32; RAYS] {
-        geometry.charts.patches(bundle, way, &geometry.soup.sweep(bundle, way, Soup::ENDLESS_M), sky)
+impl Geometry {
+    #[inline(always)]
+    fn meet<S: Simd>(&self, simd: S, bundle: &Bundle, way: Vec3, sky: u32, seen: &mut [u32; RAYS]) {
+        let hits = self.soup.sweep_with(simd, bundle, way, Soup::ENDLESS_M);
+        self.charts.patches(simd, bundle, way, &hits, sky, seen);
     }
-}
 
-simd! {
-    fn gather(geometry: &Geometry, bundle: &Bundle, surroundings: Surroundings) -> Vec<Octants> {
+    #[inline(always)]
+    fn gather<S: Simd>(
+        &self,
+        simd: S,
+        bundle: &Bundle,
+        surroundings: Surroundings,
+    ) -> Vec<Octants> {
         /// Few enough that their hits stay in the first cache.
-        const AT_ONCE: usize = 64;
+        const AT_ONCE: usize = 48;
         let Surroundings { light, directions, first_sky } = surroundings;
-        let (mut sums, mut seen) = (vec![Octants::zeroed(); RAYS], [[0; RAYS]; AT_ONCE]);
+        let (mut sums, mut seen) = (vec![Octants::zeroed(); bundle.count()], [[0; RAYS]; AT_ONCE]);
         for (octant, all) in directions.octants.iter().enumerate() {
-            for some in all.clone().step_by(AT_ONCE).map(|first| first..all.end.min(first + AT_ONCE)) {
+            for some in
+                all.clone().step_by(AT_ONCE).map(|first| first..all.end.min(first + AT_ONCE))
+            {
                 for (seen, index) in seen.iter_mut().zip(some.clone()) {
-                    *seen = meet(geometry, bundle, directions.ways[index], (first_sky + index) as u32);
+                    self.meet(
+                        simd,
+                        bundle,
+                        directions.ways[index],
+                        (first_sky + index) as u32,
+                        seen,
+                    );
                 }
-                for (ray, sums) in sums.iter_mut().enumerate().take(bundle.count().min(RAYS)) {
-                    let mut own = sums[octant];
+                for (ray, sums) in sums.iter_mut().enumerate() {
+                    let [x, y, z] = &sums[octant];
+                    let mut own = [Sum::load(simd, x), Sum::load(simd, y), Sum::load(simd, z)];
                     for (seen, weight) in seen.iter().zip(&directions.weights[some.clone()]) {
-                        let arriving = &light[seen[ray] as usize];
-                        for axis in 0..3 {
-                            own[axis] = std::array::from_fn(|lane| arriving[lane].mul_add(weight[axis], own[axis][lane]));
-                        }
+                        let arriving = Sum::load(simd, &light[seen[ray % RAYS] as usize]);
+                        own[0].add(arriving, weight.x);
+                        own[1].add(arriving, weight.y);
+                        own[2].add(arriving, weight.z);
                     }
-                    sums[octant] = own;
+                    sums[octant] = [own[0].colors(), own[1].colors(), own[2].colors()];
                 }
             }
         }

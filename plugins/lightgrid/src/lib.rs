@@ -1,5 +1,5 @@
 //! Light grids: where their volumes go, baking them into the project's `baked/`, and lighting the
-//! picture from them. It also bakes ambient occlusion into models.
+//! picture from them.
 //!
 //! It bakes against what the other plugins' painters draw, and knows none of them.
 

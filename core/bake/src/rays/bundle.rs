@@ -1,6 +1,10 @@
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
 use glam::Vec3;
 use limelight_world::Aabb;
+
+use super::lanes::Vectors;
 
 pub const RAYS: usize = 64;
 
@@ -45,6 +49,16 @@ impl Bundle {
     #[inline(always)]
     pub fn point(&self, ray: usize) -> Vec3 {
         self.center + Vec3::new(self.offsets[0][ray], self.offsets[1][ray], self.offsets[2][ray])
+    }
+
+    /// Its points from one on.
+    #[inline(always)]
+    pub(crate) fn eight<S: Simd>(&self, simd: S, first: usize) -> Vectors<S> {
+        let mut points = Vectors::splat(simd, self.center);
+        for (own, offsets) in points.0.iter_mut().zip(&self.offsets) {
+            *own += f32x8::from_slice(simd, &offsets[first..first + 8]);
+        }
+        points
     }
 
     pub fn bounds(&self) -> Aabb {

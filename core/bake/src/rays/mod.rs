@@ -8,6 +8,6 @@ mod sweep;
 
 pub use bundle::{Bundle, RAYS, bundle_order};
 pub use directions::Directions;
-pub(crate) use lanes::simd;
+pub(crate) use lanes::{Vectors, take_lane};
 pub use soup::{Soup, Triangle};
 pub use sweep::{Hits, MISS};

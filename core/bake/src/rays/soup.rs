@@ -8,7 +8,10 @@ use obvhs::BvhBuildParams;
 use obvhs::bvh2::Bvh2;
 use obvhs::bvh2::builder::build_bvh2;
 
-use super::lanes::{Lanes, Vectors, set_in};
+use super::lanes::Lanes;
+
+/// X, Y and Z of eight.
+type Vectors = [Lanes; 3];
 
 /// Marks a child that is a leaf.
 pub(super) const LEAF: u32 = 1 << 31;
@@ -110,11 +113,13 @@ impl Soup {
             });
         }
         let Node { corners: [min, max], children } = &self.nodes[child as usize];
-        let touching = (0..3).fold(0xFF, |bits, axis| {
-            bits & min[axis].at_most(Lanes::all(bounds.max[axis]))
-                & Lanes::all(bounds.min[axis]).at_most(max[axis])
-        });
-        set_in(touching).any(|lane| self.any_under(children[lane], bounds, test))
+        let touches = |lane: usize| {
+            (0..3).fold(true, |all, axis| {
+                all & (min[axis].0[lane] <= bounds.max[axis])
+                    & (bounds.min[axis] <= max[axis].0[lane])
+            })
+        };
+        (0..8).any(|lane| touches(lane) && self.any_under(children[lane], bounds, test))
     }
 }
 
@@ -174,7 +179,7 @@ impl Builder<'_> {
             parts.extend(halves);
         }
         let index = self.soup.nodes.len();
-        let corners = [1e30, -1e30].map(|far| [Lanes::all(far); 3]);
+        let corners = [1e30, -1e30].map(|far| [Lanes([far; 8]); 3]);
         self.soup.nodes.push(Node { corners, children: [0; 8] });
         for (lane, part) in parts.into_iter().enumerate() {
             let child = if part.count <= 8 {

@@ -5,10 +5,12 @@
 //! Trumbore, 1997) are linear in the ray's origin. Their ranges over the box reject eight triangles
 //! at once, and each that is left costs a ray nine multiplications.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, f32x16, u32x16};
 use glam::Vec3;
 
 use super::bundle::{Bundle, RAYS};
-use super::lanes::{Lanes, Vectors, cross, dot, each, greatest, least, set_in, simd, spread};
+use super::lanes::{Vectors, take_lane};
 use super::soup::{LEAF, Leaf, Node, Soup};
 
 pub const MISS: u32 = u32::MAX;
@@ -17,7 +19,7 @@ const OVERLAP: f32 = 2e-5;
 /// Seven children wait at each level of the deepest tree.
 const STACK: usize = 128;
 
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 pub struct Hits {
     pub distances_m: [f32; RAYS],
     /// Twice the triangle's number, plus one for its back, or [`MISS`].
@@ -25,168 +27,185 @@ pub struct Hits {
 }
 
 /// A box that moves along a direction.
-struct Beam {
-    way: Vectors,
-    center: Vectors,
-    half_size: Vectors,
-    per_way: Vectors,
-    /// The planes of the box that lead, and those that trail.
-    ends: [Vectors; 2],
+struct Beam<S: Simd> {
+    simd: S,
+    way: Vec3,
+    center: Vec3,
+    half_size: Vec3,
+    per_way: Vec3,
+    /// The planes of the box that lead, and those that trail, times `per_way`.
+    ends: [Vec3; 2],
     /// For each axis, which of a node's two corners is met first.
     first: [usize; 3],
 }
 
-/// A value at the beam's centre, and its gradient, for eight triangles.
-struct Linear(Lanes, Vectors);
-
-/// What a leaf's triangles are to a beam.
-struct Projected {
-    u: Linear,
-    v: Linear,
-    distance: Linear,
-    /// Positive for a front.
-    facing: Lanes,
-    /// A bit for each that some ray may meet.
-    candidates: u32,
+/// The children that wait, each with how soon it is entered. The nearest of a node's is on top.
+struct Waiting {
+    stack: [(u32, f32); STACK],
+    height: usize,
 }
 
-impl Beam {
+/// What a leaf's triangles are to a beam: for u, v and the distance, the gradient and then the value
+/// at the beam's centre.
+struct Projected {
+    planes: [[[f32; 8]; 4]; 3],
+    /// A bit for each that shows its back.
+    backs: u64,
+    /// A bit for each that some ray may meet.
+    candidates: u64,
+}
+
+impl<S: Simd> Beam<S> {
     #[inline(always)]
-    fn new(center: Vec3, half_size: Vec3, way: Vec3) -> Self {
+    fn new(simd: S, center: Vec3, half_size: Vec3, way: Vec3) -> Self {
         let sign = Vec3::ONE.copysign(way);
-        Self {
-            way: spread(way),
-            center: spread(center),
-            half_size: spread(half_size),
-            per_way: spread(sign / way.abs().max(Vec3::splat(1e-7))),
-            ends: [spread(center + half_size * sign), spread(center - half_size * sign)],
-            first: [sign.x, sign.y, sign.z].map(|own| usize::from(own < 0.0)),
-        }
+        let per_way = sign / way.abs().max(Vec3::splat(1e-9));
+        let ends = [(center + half_size * sign) * per_way, (center - half_size * sign) * per_way];
+        let first =
+            [usize::from(sign.x < 0.0), usize::from(sign.y < 0.0), usize::from(sign.z < 0.0)];
+        Self { simd, way, center, half_size, per_way, ends, first }
     }
 
     /// A bit for each child that it meets within the reach, and how soon.
     #[inline(always)]
-    fn enter(&self, node: &Node, reach_m: f32) -> (u32, Lanes) {
-        let (mut near, mut far) = (Lanes::all(0.0), Lanes::all(reach_m));
+    fn enter(&self, node: &Node, reach_m: f32) -> (u64, [f32; 8]) {
+        let (mut near, mut far) = (f32x8::splat(self.simd, 0.0), f32x8::splat(self.simd, reach_m));
         for axis in 0..3 {
-            let first = self.first[axis] & 1;
-            near = near.max((node.corners[first][axis] - self.ends[0][axis]) * self.per_way[axis]);
-            far =
-                far.min((node.corners[1 - first][axis] - self.ends[1][axis]) * self.per_way[axis]);
+            let (first, per_way) = (self.first[axis] & 1, self.per_way[axis]);
+            near = near.max(
+                node.corners[first][axis]
+                    .load(self.simd)
+                    .mul_sub_precise(per_way, self.ends[0][axis]),
+            );
+            far = far.min(
+                node.corners[1 - first][axis]
+                    .load(self.simd)
+                    .mul_sub_precise(per_way, self.ends[1][axis]),
+            );
         }
-        (near.at_most(far), near)
+        (near.simd_le(far).to_bitmask(), near.to_array())
+    }
+
+    #[inline(always)]
+    fn next_leaf<'a>(
+        &self,
+        soup: &'a Soup,
+        waiting: &mut Waiting,
+        reach_m: f32,
+    ) -> Option<&'a Leaf> {
+        let Waiting { stack, height } = waiting;
+        loop {
+            *height = height.checked_sub(1)?;
+            let (mut child, entry_m) = stack[*height % STACK];
+            if entry_m > reach_m {
+                continue;
+            }
+            while child & LEAF == 0 {
+                let node = &soup.nodes[child as usize];
+                let (mut met, entries_m) = self.enter(node, reach_m);
+                let Some(mut nearest) = take_lane(&mut met) else { break };
+                while let Some(lane) = take_lane(&mut met) {
+                    let is_nearer = entries_m[lane] < entries_m[nearest];
+                    let farther = std::hint::select_unpredictable(is_nearer, nearest, lane);
+                    nearest ^= lane ^ farther;
+                    stack[*height % STACK] = (node.children[farther & 7], entries_m[farther & 7]);
+                    *height += 1;
+                }
+                child = node.children[nearest & 7];
+            }
+            if child & LEAF != 0 {
+                return Some(&soup.leaves[(child & !LEAF) as usize]);
+            }
+        }
     }
 
     #[inline(always)]
     fn project(&self, leaf: &Leaf, reach_m: f32) -> Projected {
-        let [first, second] = &leaf.edges;
-        let across = cross(&self.way, second);
-        let facing = dot(first, &across);
-        let scale = Lanes::all(1.0) / facing;
-        let from_corner = each(|axis| self.center[axis] - leaf.corner[axis]);
-        let linear = |gradient: Vectors| {
-            let gradient = each(|axis| gradient[axis] * scale);
-            Linear(dot(&gradient, &from_corner), gradient)
-        };
-        let (u, v) = (linear(across), linear(cross(first, &self.way)));
-        let mut distance = linear(cross(first, second));
-        distance.0 = distance.0 + leaf.delays_m.where_positive(facing);
+        let (simd, way) = (self.simd, Vectors::splat(self.simd, self.way));
+        let (first, second) =
+            (Vectors::load(simd, &leaf.edges[0]), Vectors::load(simd, &leaf.edges[1]));
+        let from_corner =
+            Vectors::splat(simd, self.center).minus(Vectors::load(simd, &leaf.corner));
+        let across = way.cross(second);
+        let facing = first.dot(across);
+        let (scale, zero) = (f32x8::splat(simd, 1.0) / facing, f32x8::splat(simd, 0.0));
+        let gradients = [
+            across.scaled(scale),
+            first.cross(way).scaled(scale),
+            first.cross(second).scaled(scale),
+        ];
+        let (u, v) =
+            (gradients[0].dot(from_corner) + OVERLAP, gradients[1].dot(from_corner) + OVERLAP);
+        let distance = gradients[2].dot(from_corner)
+            + facing.simd_gt(zero).select(leaf.delays_m.load(simd), zero);
 
-        let swing = |gradient: Vectors| dot(&each(|axis| gradient[axis].abs()), &self.half_size);
-        let w_at_most = Lanes::all(1.0) - u.0 - v.0 + swing(each(|axis| u.1[axis] + v.1[axis]));
-        let inside = (u.0 + swing(u.1)).min(v.0 + swing(v.1)).min(w_at_most);
-        let distance_swing = swing(distance.1);
-        let room =
-            (distance.0 + distance_swing).min(Lanes::all(reach_m) - distance.0 + distance_swing);
-        // An unused lane, or a triangle seen edge-on, has NaNs and fails.
-        let candidates = Lanes::all(0.0).at_most((inside + Lanes::all(OVERLAP)).min(room));
-        Projected { u, v, distance, facing, candidates }
-    }
-
-    /// Gives each leaf in its path to `visit`, nearest first. That returns the reach that is left.
-    #[inline(always)]
-    fn traverse(&self, soup: &Soup, mut reach_m: f32, mut visit: impl FnMut(&Leaf, f32) -> f32) {
-        let (mut stack, mut height) = ([(0, 0.0); STACK], 1);
-        while height > 0 {
-            height -= 1;
-            let (child, entry_m): (u32, f32) = stack[height % STACK];
-            if entry_m > reach_m {
-                continue;
-            } else if child & LEAF != 0 {
-                reach_m = visit(&soup.leaves[(child & !LEAF) as usize], reach_m);
-                continue;
-            }
-            let (node, floor) = (&soup.nodes[child as usize], height);
-            let (met, entries_m) = self.enter(node, reach_m);
-            for lane in set_in(met) {
-                let mut slot = height;
-                while slot > floor && stack[(slot - 1) % STACK].1 < entries_m.0[lane] {
-                    stack[slot % STACK] = stack[(slot - 1) % STACK];
-                    slot -= 1;
-                }
-                stack[slot % STACK] = (node.children[lane], entries_m.0[lane]);
-                height += 1;
-            }
+        let half_size = Vectors::splat(simd, self.half_size);
+        let w =
+            gradients[0].plus(gradients[1]).abs().dot(half_size) - u - v + (1.0 + 3.0 * OVERLAP);
+        let inside = (u + gradients[0].abs().dot(half_size))
+            .min(v + gradients[1].abs().dot(half_size))
+            .min(w);
+        let swing = gradients[2].abs().dot(half_size);
+        let room = (distance + swing).min(swing - distance + reach_m);
+        let is_candidate = inside.min(room).simd_gt(zero) & facing.abs().simd_gt(1e-20);
+        Projected {
+            planes: [
+                planes(gradients[0], u),
+                planes(gradients[1], v),
+                planes(gradients[2], distance),
+            ],
+            backs: facing.simd_lt(zero).to_bitmask(),
+            candidates: is_candidate.to_bitmask(),
         }
     }
 }
 
-impl Linear {
+#[inline(always)]
+fn planes<S: Simd>(Vectors([x, y, z]): Vectors<S>, base: f32x8<S>) -> [[f32; 8]; 4] {
+    [x.to_array(), y.to_array(), z.to_array(), base.to_array()]
+}
+
+impl Waiting {
     #[inline(always)]
-    fn lane(&self, lane: usize) -> [f32; 4] {
-        [self.1[0].0[lane], self.1[1].0[lane], self.1[2].0[lane], self.0.0[lane]]
+    fn root() -> Self {
+        Self { stack: [(0, 0.0); STACK], height: 1 }
     }
 }
 
 impl Hits {
+    /// Tests every ray against one of a leaf's triangles. Returns the greatest distance that any has now.
     #[inline(always)]
-    fn test(&mut self, bundle: &Bundle, [u, v, distance]: [[f32; 4]; 3], side: u32) {
-        let [xs, ys, zs] = &bundle.offsets;
-        for ray in 0..RAYS {
-            let at = |[x, y, z, base]: [f32; 4]| {
-                x.mul_add(xs[ray], y.mul_add(ys[ray], z.mul_add(zs[ray], base)))
-            };
-            let (u, v, distance_m) = (at(u), at(v), at(distance));
-            let inside = least(least(u, v), 1.0 - u - v) + OVERLAP;
-            let is_met = (least(inside, distance_m) > 0.0) & (distance_m < self.distances_m[ray]);
-            // Written as masks, since a masked store is slow on some processors.
-            let (mask, old) = (u32::from(is_met).wrapping_neg(), self.distances_m[ray].to_bits());
-            self.distances_m[ray] = f32::from_bits(old ^ (old ^ distance_m.to_bits()) & mask);
-            self.sides[ray] ^= (self.sides[ray] ^ side) & mask;
-        }
-    }
-
-    #[inline(always)]
-    fn farthest_m(&self) -> f32 {
-        // Positive floats sort as integers do, whose maximum may be taken in any order.
-        f32::from_bits(self.distances_m.iter().fold(0, |most, own| own.to_bits().max(most)))
-    }
-}
-
-simd! {
-    fn sweep(soup: &Soup, bundle: &Bundle, way: Vec3, reach_m: f32) -> Hits {
-        let mut hits = Hits { distances_m: [reach_m; RAYS], sides: [MISS; RAYS] };
-        let beam = Beam::new(bundle.center, bundle.half_size, way);
-        beam.traverse(soup, reach_m, #[inline(always)] |leaf, reach_m| {
-            let Projected { u, v, distance, facing, candidates } = beam.project(leaf, reach_m);
-            for lane in set_in(candidates) {
-                let side = 2 * leaf.numbers[lane] + u32::from(facing.0[lane] < 0.0);
-                hits.test(bundle, [u.lane(lane), v.lane(lane), distance.lane(lane)], side);
+    fn test<S: Simd>(
+        &mut self,
+        simd: S,
+        bundle: &Bundle,
+        planes: &[[[f32; 8]; 4]; 3],
+        lane: usize,
+        side: u32,
+    ) -> f32x16<S> {
+        let mut farthest = f32x16::splat(simd, 0.0);
+        for first in 0..RAYS / 16 {
+            let rays = 16 * first..16 * first + 16;
+            let mut values = [farthest; 3];
+            for (value, plane) in values.iter_mut().zip(planes) {
+                *value = f32x16::splat(simd, plane[3][lane]);
+                for (offsets, gradient) in bundle.offsets.iter().zip(plane) {
+                    *value = f32x16::from_slice(simd, &offsets[rays.clone()])
+                        .mul_add_precise(gradient[lane], *value);
+                }
             }
-            if candidates == 0 { reach_m } else { hits.farthest_m() }
-        });
-        hits
-    }
-}
-
-simd! {
-    fn blocks(soup: &Soup, origin: Vec3, way: Vec3, reach_m: f32) -> bool {
-        let (beam, mut is_blocked) = (Beam::new(origin, Vec3::ZERO, way), false);
-        beam.traverse(soup, reach_m, #[inline(always)] |leaf, reach_m| {
-            is_blocked = beam.project(leaf, reach_m).candidates != 0;
-            if is_blocked { -1.0 } else { reach_m }
-        });
-        is_blocked
+            let ([u, v, distance], old) =
+                (values, f32x16::from_slice(simd, &self.distances_m[rays.clone()]));
+            let w = f32x16::splat(simd, 1.0 + 3.0 * OVERLAP) - u - v;
+            let is_met = u.min(v).min(w.min(distance)).simd_gt(0.0) & distance.simd_lt(old);
+            let (nearest, sides) = (is_met.select(distance, old), &mut self.sides[rays.clone()]);
+            nearest.store_slice(&mut self.distances_m[rays]);
+            is_met
+                .select(u32x16::splat(simd, side), u32x16::from_slice(simd, sides))
+                .store_slice(sides);
+            farthest = farthest.max(nearest);
+        }
+        farthest
     }
 }
 
@@ -196,11 +215,46 @@ impl Soup {
 
     /// What each ray first meets along a unit vector, within the reach.
     pub fn sweep(&self, bundle: &Bundle, way: Vec3, reach_m: f32) -> Hits {
-        sweep(self, bundle, way, greatest(reach_m, 0.0))
+        dispatch!(Level::new(), simd => self.sweep_with(simd, bundle, way, reach_m))
+    }
+
+    #[inline(always)]
+    pub(crate) fn sweep_with<S: Simd>(
+        &self,
+        simd: S,
+        bundle: &Bundle,
+        way: Vec3,
+        mut reach_m: f32,
+    ) -> Hits {
+        let mut hits = Hits { distances_m: [reach_m; RAYS], sides: [MISS; RAYS] };
+        let (beam, mut waiting) =
+            (Beam::new(simd, bundle.center, bundle.half_size, way), Waiting::root());
+        while let Some(leaf) = beam.next_leaf(self, &mut waiting, reach_m) {
+            let Projected { planes, backs, mut candidates } = beam.project(leaf, reach_m);
+            while let Some(lane) = take_lane(&mut candidates) {
+                let side = 2 * leaf.numbers[lane] + (backs >> lane & 1) as u32;
+                let farthest = hits.test(simd, bundle, &planes, lane, side);
+                if candidates == 0 {
+                    reach_m = farthest.reduce_max();
+                }
+            }
+        }
+        hits
     }
 
     /// Whether one ray meets anything within the reach.
     pub fn blocks(&self, origin: Vec3, way: Vec3, reach_m: f32) -> bool {
-        blocks(self, origin, way, reach_m)
+        dispatch!(Level::new(), simd => self.blocks_with(simd, origin, way, reach_m))
+    }
+
+    #[inline(always)]
+    fn blocks_with<S: Simd>(&self, simd: S, origin: Vec3, way: Vec3, reach_m: f32) -> bool {
+        let (beam, mut waiting) = (Beam::new(simd, origin, Vec3::ZERO, way), Waiting::root());
+        while let Some(leaf) = beam.next_leaf(self, &mut waiting, reach_m) {
+            if beam.project(leaf, reach_m).candidates != 0 {
+                return true;
+            }
+        }
+        false
     }
 }

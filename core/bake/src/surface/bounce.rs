@@ -1,18 +1,20 @@
 //! Passes light from patch to patch. What each sees is traced once, and serves every bounce and preset.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::Vec3;
 use rayon::prelude::*;
 
-use super::Colors;
 use super::patches::Patch;
-use crate::rays::{Bundle, RAYS, simd};
+use super::{Colors, Sum};
+use crate::rays::{Bundle, RAYS};
 use crate::tracer::{Geometry, Sweep, Tracer};
 
-/// Returns the luminance of patch 0, of the other patches, and of the sky along each of `ways`.
-/// `first` is what the patches give off by themselves. Sky light counts as bounced once it leaves one.
+/// Returns the luminance of patch 0, of the other patches, and of the sky along each of `ways`, which
+/// are by [`Patch::range`]. `first` is what the patches give off by themselves.
 pub fn bounce(
     (patches, first): (&[Patch], &[Colors]),
-    (ways, sky): (&[Vec3], &[Colors]),
+    (ways, sky): (&[Vec<Vec3>; 3], &[Colors]),
     bounces: u32,
     geometry: &Geometry,
     tracer: &mut dyn Tracer,
@@ -20,8 +22,10 @@ pub fn bounce(
     let bundles = Bundle::each_of(patches, |patch| patch.point);
     let (mut sweeps, mut runs) = (Vec::new(), Vec::new());
     for (bundle, own) in patches.chunks(RAYS).enumerate() {
-        let ahead = (1 + patches.len()..)
-            .zip(ways)
+        let first_sky =
+            1 + patches.len() + ways[..own[0].range].iter().map(Vec::len).sum::<usize>();
+        let ahead = (first_sky..)
+            .zip(&ways[own[0].range])
             .filter(|(_, way)| own.iter().any(|patch| patch.normal.dot(**way) > 0.0));
         let start = sweeps.len();
         sweeps.extend(ahead.map(|(sky, &way)| Sweep::new(bundle, way, sky)));
@@ -30,7 +34,7 @@ pub fn bounce(
     let seen = tracer.meet(geometry, &bundles, &sweeps)?;
 
     let mut light = [&[[0.0; 12]], first, sky].concat();
-    // The sky's first bounce comes in with the sun's second, so it is given one pass on its own.
+    // Direct light has had its first bounce already, so the first pass gives the sky's its own.
     let sky_alone = [&vec![[0.0; 12]; 1 + first.len()], sky].concat();
     let mut next = light.clone();
     for pass in 0..bounces {
@@ -40,7 +44,8 @@ pub fn bounce(
                 let (run, own) =
                     (runs[bundle].clone(), bundle * RAYS..bundle * RAYS + leaving.len());
                 leaving.copy_from_slice(&first[own.clone()]);
-                reflect(&patches[own], &sweeps[run.clone()], &seen[run], arriving, leaving);
+                let (patches, sweeps, seen) = (&patches[own], &sweeps[run.clone()], &seen[run]);
+dispatch!(Level::new(), simd => reflect(simd, patches, sweeps, seen, arriving, leaving));
             },
         );
         std::mem::swap(&mut light, &mut next);
@@ -48,18 +53,32 @@ pub fn bounce(
     Ok(light)
 }
 
-simd! {
-    fn reflect(patches: &[Patch], sweeps: &[Sweep], seen: &[[u32; RAYS]], light: &[Colors], leaving: &mut [Colors]) {
-        for (ray, (patch, leaving)) in patches.iter().zip(leaving).enumerate().take(RAYS) {
-            let (mut sum, mut total) = ([0.0; 12], 0.0);
-            for (sweep, seen) in sweeps.iter().zip(seen) {
-                let weight = patch.normal.dot(sweep.way);
-                let (weight, arriving) = (if weight > 0.0 { weight } else { 0.0 }, &light[seen[ray] as usize]);
-                sum = std::array::from_fn(|lane| arriving[lane].mul_add(weight, sum[lane]));
-                total += weight;
-            }
-            let albedo = patch.albedo / total.max(1e-9);
-            (0..12).for_each(|lane| leaving[lane] += sum[lane] * albedo[lane % 3]);
+#[inline(always)]
+fn reflect<S: Simd>(
+    simd: S,
+    patches: &[Patch],
+    sweeps: &[Sweep],
+    seen: &[[u32; RAYS]],
+    light: &[Colors],
+    leaving: &mut [Colors],
+) {
+    let mut sums = [(Sum::load(simd, &[0.0; 12]), 0.0); RAYS];
+    let normals = Bundle::new(patches.iter().map(|patch| patch.normal));
+    for (sweep, seen) in sweeps.iter().zip(seen) {
+        let mut weights = [0.0; RAYS];
+        for (first, weights) in weights.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            *weights =
+                normals.eight(simd, 8 * first).heights(sweep.way.extend(0.0)).max(0.0).to_array();
+        }
+        for ((sum, total), (&patch, weight)) in sums.iter_mut().zip(seen.iter().zip(weights)) {
+            sum.add(Sum::load(simd, &light[patch as usize]), weight);
+            *total += weight;
+        }
+    }
+    for ((patch, leaving), (sum, total)) in patches.iter().zip(leaving).zip(sums) {
+        let albedo = patch.albedo / f32::max(total, 1e-9);
+        for (lane, (leaving, sum)) in leaving.iter_mut().zip(sum.colors()).enumerate() {
+            *leaving += sum * albedo[lane % 3];
         }
     }
 }

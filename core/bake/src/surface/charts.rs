@@ -4,9 +4,11 @@
 //! wall, so that no patch is both sunlit and indoors, however thin the wall is.
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x8, i32x8, u32x8};
 use glam::{Vec3, Vec4};
 
-use crate::rays::{Bundle, Hits, MISS, RAYS};
+use crate::rays::{Bundle, Hits, MISS, RAYS, Vectors, take_lane};
 
 /// Marks an entry that names a cut rather than a patch.
 pub(super) const CUT: u32 = 1 << 31;
@@ -40,34 +42,55 @@ pub struct Charts {
 }
 
 impl Charts {
-    #[inline(always)]
-    fn patch_at(&self, side: u32, point: Vec3) -> u32 {
-        let chart = &self.sides[side as usize];
-        let along = |plane: Vec4| {
-            plane.x.mul_add(point.x, plane.y.mul_add(point.y, plane.z.mul_add(point.z, plane.w)))
-        };
-        let [column, row] = [0, 1].map(|axis| whole(along(chart.axes[axis]), chart.last[axis]));
-        let mut entry = self.cells[(chart.first_cell + row * chart.columns + column) as usize];
-        while entry & CUT != 0 {
-            let cut = &self.cuts[(entry & !CUT) as usize];
-            entry = cut.entries[usize::from(along(cut.plane) >= 0.0)];
-        }
-        entry
-    }
-
     /// The patch that each ray meets, or `sky` where it meets none.
     #[inline(always)]
-    pub(crate) fn patches(&self, bundle: &Bundle, way: Vec3, hits: &Hits, sky: u32) -> [u32; RAYS] {
-        let mut patches = [sky; RAYS];
-        if hits.sides.iter().fold(MISS, |all, side| all & side) != MISS {
-            for (ray, patch) in patches.iter_mut().enumerate() {
-                if hits.sides[ray] != MISS {
-                    *patch = self
-                        .patch_at(hits.sides[ray], bundle.point(ray) + way * hits.distances_m[ray]);
+    pub(crate) fn patches<S: Simd>(
+        &self,
+        simd: S,
+        bundle: &Bundle,
+        way: Vec3,
+        hits: &Hits,
+        sky: u32,
+        patches: &mut [u32; RAYS],
+    ) {
+        for (number, patches) in patches.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            let rays = 8 * number..8 * number + 8;
+            let (sides, sky) =
+                (u32x8::from_slice(simd, &hits.sides[rays.clone()]), u32x8::splat(simd, sky));
+            let is_met = sides.simd_ne(MISS);
+            let (mut left, mut cells) = (is_met.to_bitmask(), u32x8::splat(simd, 0));
+            if left == 0 {
+                *patches = sky.to_array();
+                continue;
+            }
+            let distances_m = f32x8::from_slice(simd, &hits.distances_m[rays.clone()]);
+            let points =
+                bundle.eight(simd, rays.start).plus(Vectors::splat(simd, way).scaled(distances_m));
+            // Neighbours mostly meet the same triangle.
+            while let Some(lane) = take_lane(&mut left) {
+                let side = hits.sides[rays.start + lane];
+                let (chart, is_same) = (&self.sides[side as usize], sides.simd_eq(side));
+                let column = points.heights(chart.axes[0]).floor().max(0.0).min(chart.last[0]);
+                let row = points.heights(chart.axes[1]).floor().max(0.0).min(chart.last[1]);
+                let cell: i32x8<S> = row.mul_add_precise(chart.last[0] + 1.0, column).to_int();
+                cells = is_same.select(cell.cast_unsigned() + chart.first_cell, cells);
+                left &= !is_same.to_bitmask();
+            }
+            let mut entries = cells.to_array();
+            for entry in &mut entries {
+                *entry = self.cells[*entry as usize];
+            }
+            let entries = is_met.select(u32x8::load_array(simd, entries), sky);
+            *patches = entries.to_array();
+            let mut are_cut = entries.cast_signed().simd_lt(0).to_bitmask();
+            while let Some(lane) = take_lane(&mut are_cut) {
+                while patches[lane] & CUT != 0 {
+                    let cut = &self.cuts[(patches[lane] & !CUT) as usize];
+                    let above = points.heights(cut.plane).simd_ge(0.0).to_bitmask();
+                    patches[lane] = cut.entries[(above >> lane & 1) as usize];
                 }
             }
         }
-        patches
     }
 
     pub(super) fn entries(&mut self) -> impl Iterator<Item = &mut u32> {
@@ -79,13 +102,4 @@ impl Charts {
         let patches = self.entries().filter(|entry| **entry & CUT == 0);
         patches.for_each(|entry| *entry = numbers[*entry as usize]);
     }
-}
-
-/// The whole part of a value, from 0 to `last`. A cast would check its range again, slowly.
-#[inline(always)]
-fn whole(value: f32, last: f32) -> u32 {
-    const SHIFT: f32 = (1 << 23) as f32;
-    let (value, low) = (value.floor(), 0.0);
-    let value = if value > low { value } else { low };
-    ((if value < last { value } else { last }) + SHIFT).to_bits() - SHIFT.to_bits()
 }

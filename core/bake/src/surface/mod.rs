@@ -2,6 +2,7 @@
 
 mod bounce;
 mod charts;
+mod colors;
 mod direct;
 mod enclosure;
 mod faces;
@@ -9,14 +10,13 @@ mod patches;
 
 pub(crate) use bounce::bounce;
 pub use charts::Charts;
+pub use colors::Colors;
+pub(crate) use colors::Sum;
 pub use direct::Source;
 pub(crate) use direct::direct;
 pub(crate) use enclosure::{Enclosure, Sight};
 pub(crate) use faces::{Face, Faces, faces_of};
 pub(crate) use patches::Patches;
-
-/// Red, green and blue, for each of four presets.
-pub type Colors = [f32; 12];
 
 /// Rays start this far off a surface.
 const LIFT_M: f32 = 0.01;

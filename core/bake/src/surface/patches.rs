@@ -16,6 +16,8 @@ use crate::ring::{Ring, height};
 
 /// Patches double in size over this distance from the tile, and go on growing in step with it.
 const GROWTH_M: f32 = 12.0;
+/// Beyond each of these distances from the tile, a patch matters less and gets fewer rays.
+const RANGES_M: [f32; 2] = [24.0, 72.0];
 /// Larger ones are too far away for a leak in them to matter.
 const LARGEST_CUT_M: f32 = 4.0;
 const MOST_CUTS_DEEP: u32 = 6;
@@ -35,13 +37,15 @@ pub struct Patch {
     pub taps: [Vec3; 4],
     pub albedo: Vec3,
     pub glow: [Vec3; 2],
+    /// How many of [`RANGES_M`] it lies beyond.
+    pub range: usize,
     /// For one that is a whole face: its longest edge, and the grain of sharing where it is.
     whole_m: Option<[f32; 2]>,
 }
 
 pub struct Patches {
     pub charts: Charts,
-    /// From patch 1 on, with each run of [`RAYS`] close together and facing much the same way.
+    /// From patch 1 on, with each run of [`RAYS`] close together, in one range and facing much the same way.
     pub all: Vec<Patch>,
 }
 
@@ -55,13 +59,15 @@ impl Patches {
         let parts = faces.all.par_chunks(256).map(|own| {
             let mut part = Self { charts: Charts::default(), all: Vec::new() };
             for face in own {
-                let side_m = side_m * growth(face);
+                let (side_m, first) = (side_m * growth(face), part.all.len());
                 part.cover(face, 1.0, side_m, faces, soup);
                 if face.is_double_sided() {
                     part.cover(face, -1.0, side_m, faces, soup);
                 } else {
                     part.charts.sides.push(Chart::zeroed());
                 }
+                let range = RANGES_M.partition_point(|&own| own < faces.distance_m(face));
+                part.all[first..].iter_mut().for_each(|patch| patch.range = range);
             }
             part
         });
@@ -70,10 +76,15 @@ impl Patches {
         parts.collect::<Vec<_>>().into_iter().for_each(|part| patches.append(part));
         patches.share(most);
         patches.sort(|_| Vec::new());
-        patches.sort(|all| {
-            all.par_chunks(RAYS).flat_map_iter(|own| buried(own, faces, soup)).collect()
-        });
         patches
+    }
+
+    /// Makes black the near ones that are inside something, as the ground under a building is.
+    pub fn drop_buried(&mut self, faces: &Faces, soup: &Soup) {
+        let test = |own: &[Patch]| {
+            if own[0].range == 0 { buried(own, faces, soup) } else { vec![false; own.len()] }
+        };
+        self.sort(|all| all.par_chunks(RAYS).flat_map_iter(test).collect());
     }
 
     fn append(&mut self, mut part: Self) {
@@ -177,6 +188,7 @@ impl Patches {
             albedo: (face.color * face.mapped(Slot::Color, &taps))
                 .clamp(Vec3::ZERO, Vec3::splat(WHITEST)),
             glow: [face.glow[0] * face.mapped(Slot::Emissive, &taps), face.glow[1]],
+            range: 0,
             whole_m: None,
         });
         self.all.len() as u32
@@ -209,11 +221,12 @@ impl Patches {
 
     /// Puts them in bundles' order, and makes black those that `dropped` gives true for.
     fn sort(&mut self, dropped: impl Fn(&[Patch]) -> Vec<bool>) {
-        let (dropped, mut groups) = (dropped(&self.all), [const { Vec::new() }; 6]);
+        let (dropped, mut groups) = (dropped(&self.all), [const { Vec::new() }; 18]);
         for (index, patch) in self.all.iter().enumerate() {
             let axis = patch.normal.abs().max_position();
             if dropped.get(index) != Some(&true) {
-                groups[2 * axis + usize::from(patch.normal[axis] < 0.0)].push((patch.point, index));
+                groups[6 * patch.range + 2 * axis + usize::from(patch.normal[axis] < 0.0)]
+                    .push((patch.point, index));
             }
         }
         groups.par_iter_mut().for_each(|group| bundle_order(group));
@@ -268,7 +281,6 @@ fn length_within(ring: &Ring, turn: Vec3, a: Vec3, b: Vec3) -> f32 {
     (to - from) * a.distance(b)
 }
 
-/// Whether each is inside something, as the ground under a building is. Lighting it would be wasted.
 fn buried(patches: &[Patch], faces: &Faces, soup: &Soup) -> Vec<bool> {
     let bundle = Bundle::new(patches.iter().map(|patch| patch.point));
     let mut views = [Enclosure::default(); RAYS];

@@ -21,7 +21,7 @@ pub use device::{Choice, Device};
 pub use shard::Shard;
 
 /// What lighting a tile's surfaces costs, in the units of [`Slot::cost`].
-pub(crate) const TILE_COST: u64 = 120;
+pub(crate) const TILE_COST: u64 = 160;
 /// Enough to keep many cores busy, and few enough to stop soon when asked.
 const VOLUMES_AT_ONCE: usize = 8;
 /// The most work that a bake loses when it is killed.
@@ -42,7 +42,7 @@ impl Order {
 
     /// For some cost, on this machine's processor. It was fitted to city tiles.
     pub fn estimate(&self, cost: u64) -> Duration {
-        let core_ms = [1.0, 8.0, 40.0][self.quality as usize];
+        let core_ms = [3.0, 12.5, 55.0][self.quality as usize];
         Duration::from_secs_f64(
             cost as f64 * core_ms / 1000.0 / rayon::current_num_threads() as f64,
         )

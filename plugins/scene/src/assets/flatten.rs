@@ -86,9 +86,7 @@ fn model_asset(file: &ModelFile, all_materials: &mut BTreeMap<Id, Keyed<Material
         materials.push(material.clone());
         all_materials.insert(id, material);
     }
-    let units = file.settings.units.map_or(1.0, |units| units.metres() / parsed.metres_per_unit);
-    let asset_from_model =
-        Affine3A::from_scale(Vec3::splat((units * file.settings.scale.unwrap_or(1.0)) as f32));
+    let asset_from_model = Affine3A::from_scale(Vec3::splat(file.settings.stretch(parsed) as f32));
     let model = Keyed::new(ReadyModel::new(file.path.clone(), parsed.clone(), materials));
     Asset {
         bounds: model.bounds.placed(asset_from_model),

@@ -16,7 +16,7 @@ use serde_json::json;
 use super::catalog::Catalog;
 use super::import::model::contents;
 use super::kind::Kind;
-use super::model::{AssetSettings, Prefab};
+use super::model::{AssetSettings, OcclusionTarget, Prefab};
 use crate::materials::model::material_id;
 
 pub const COLLECTION: Collection = Collection {
@@ -95,6 +95,9 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
             "units": units,
             "scale": 1.0,
             "tags": [],
+            "occlusion": OcclusionTarget::Off,
+            "occlusion_reach": AssetSettings::REACH_M,
+            "occlusion_size": AssetSettings::MAP_SIDE,
             "size": size,
             "triangles": model.triangle_count(),
             "nodes": model.parsed.nodes.iter().map(|node| &node.name).collect::<Vec<_>>(),

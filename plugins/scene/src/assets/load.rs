@@ -103,6 +103,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     };
     let mut models = models(document, pass, &files);
     textures::attach(pass, world, &files, &mut models, &mut catalog);
+    super::occlusion::bake(pass, world, &mut models);
     let materials = document.records::<MaterialRecord>().map(|(id, _)| id.clone());
     let authored: Vec<Id> = materials.filter(|id| is_authored(id)).collect();
     let library = pass.run(&flatten::STAGE, &(models, document.table(), authored));

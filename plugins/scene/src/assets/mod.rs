@@ -7,6 +7,7 @@ pub mod items;
 pub mod kind;
 pub mod load;
 pub mod model;
+mod occlusion;
 pub mod panel;
 pub mod prefab_edits;
 mod textures;

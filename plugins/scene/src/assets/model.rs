@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use limelight_document::sections::Units;
 use limelight_document::{Id, Layout, Record};
+use limelight_world::model::Model;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -20,6 +21,34 @@ pub struct AssetSettings {
     /// With the tag `building`, it keeps lamps and probes out.
     #[schemars(extend("when" = "kind=model"))]
     pub tags: Vec<String>,
+    /// Bakes the shade that it gives itself into its vertices' colours, or into a map for each material.
+    #[schemars(extend("when" = "kind=model"))]
+    pub occlusion: Option<OcclusionTarget>,
+    /// What is farther than this gives no shade.
+    #[schemars(title = "Reach", range(min = 0.001, max = 1000), extend("unit" = "m", "soft_max" = 10, "when" = "occlusion=vertices|texture"))]
+    pub occlusion_reach: Option<f64>,
+    /// The side of each map.
+    #[schemars(title = "Map size", range(min = 16, max = 2048), extend("unit" = "px", "when" = "occlusion=texture"))]
+    pub occlusion_size: Option<u32>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum OcclusionTarget {
+    Off,
+    Vertices,
+    Texture,
+}
+
+impl AssetSettings {
+    pub const REACH_M: f64 = 1.0;
+    pub const MAP_SIDE: u32 = 512;
+
+    /// What the model's own size is multiplied by.
+    pub fn stretch(&self, model: &Model) -> f64 {
+        self.units.map_or(1.0, |units| units.metres() / model.metres_per_unit)
+            * self.scale.unwrap_or(1.0)
+    }
 }
 
 impl Record for AssetSettings {

@@ -50,7 +50,7 @@ pub struct Prop {
     /// From paint to bare metal.
     #[schemars(range(min = 0, max = 1), extend("live" = true, "when" = "material="))]
     pub metal: f64,
-    /// The light that its surface gives off. It lights nothing else.
+    /// The light that its surface gives off. It lights other things only through a baked light grid.
     #[schemars(range(min = 0, max = 1e6), extend("unit" = "cd/m²", "soft_max" = 30, "live" = true, "when" = "material="))]
     pub glow: f64,
     /// A material to use in place of its own colour and finish.
