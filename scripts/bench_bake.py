@@ -59,7 +59,8 @@ def sky_picture(sky: dict[str, Any], to_sun: list[float]) -> Values:
     low = 1 - ways[..., 1:2].clip(0, 1)
     halo = (ways @ np.array(to_sun)).clip(0, 1)[..., None] ** 8
     zenith, horizon, sun = (np.array(sky[name]) for name in ["zenith", "horizon", "sun_lux"])
-    return np.asarray(zenith + (horizon - zenith) * low**4 + sun * 0.05 * halo * low, np.float32)
+    gradient = zenith + (horizon - zenith) * (0.52 + 0.48 * low**4)
+    return np.asarray(gradient + sun * 0.05 * halo * low, np.float32)
 
 
 def load_scene(folder: Path, facts: dict[str, Any]) -> Any:
@@ -103,7 +104,7 @@ def irradiance(scene: Any, bounces: int, points: Values, paths: int, seed: int) 
 
 
 def error(values: Values, truth: Values) -> float:
-    """The mean, over samples and faces, of the colours' difference as a share of the true colour."""
+    """The mean, over samples and faces, of the difference as a share of the true colour."""
     floor = 0.01 * truth.sum(axis=-1).mean()
     return float((np.abs(values - truth).sum(axis=-1) / (truth.sum(axis=-1) + floor)).mean())
 
@@ -121,7 +122,9 @@ def race_mitsuba(folder: Path, facts: dict[str, Any]) -> None:
         begun = time.perf_counter()
         errors.append(error(irradiance(scene, bounces, points, paths, 3), truth))
         rates.append(len(points) * paths / (time.perf_counter() - begun))
-        print(f"Mitsuba, {paths} paths: error {errors[-1]:.2%}, {rates[-1] / 1e6:.2f} million a second")
+        print(
+            f"Mitsuba, {paths} paths: error {errors[-1]:.2%}, {rates[-1] / 1e6:.2f} M a second"
+        )
     equal = float(np.exp(np.interp(-np.log(ours), -np.log(errors), np.log(TRIED_PATHS))))
     theirs_s = equal * facts["samples"] / max(rates)
     print(
@@ -136,11 +139,15 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("map", type=Path)
     parser.add_argument("--tile", default="dearest", help="such as E1N1")
-    parser.add_argument("--embree", type=Path, required=True, help="a folder with include/ and lib/")
+    parser.add_argument(
+        "--embree", type=Path, required=True, help="a folder with include/ and lib/"
+    )
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         bench = ["cargo", "bench", "--quiet", "-p", "limelight-app", "--bench", "bake", "--"]
-        subprocess.run([*bench, arguments.map.resolve(), arguments.tile, name], cwd=ROOT, check=True)
+        subprocess.run(
+            [*bench, arguments.map.resolve(), arguments.tile, name], cwd=ROOT, check=True
+        )
         facts = json.loads((Path(name) / "facts.json").read_text())
         race_embree(Path(name), arguments.embree, facts["rays_per_s"])
         race_mitsuba(Path(name), facts)

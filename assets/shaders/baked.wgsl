@@ -23,7 +23,7 @@ const BURIED_WALLS: u32 = 0x81000000u;
 const STEEPEST_LEAN: f32 = 3.2;
 // What a sample behind a wall counts for, so that there is an answer where all are.
 const HIDDEN_SAMPLE: f32 = 1e-5;
-const STALE_TINT: vec3f = vec3f(0.95, 0.42, 0.03);
+const STALE_TINT: vec3f = vec3f(0.95, 0.52, 0.03);
 const INVALID_TINT: vec3f = vec3f(0.95, 0.05, 0.04);
 
 struct Bounced {
@@ -95,7 +95,8 @@ fn preset_lux(is_second: bool, own: vec4u, position: vec3f, normal: vec3f) -> ve
 
 // `position` is in the world, already lifted off its surface.
 fn bounced_at(position: vec3f, normal: vec3f) -> Bounced {
-    let own = volume_entry(vec3i(floor(position / 16.0)));
+    // A wall's foot can lie a hair under the ground, where there is no volume.
+    let own = volume_entry(vec3i(floor((position + vec3f(0.0, 0.4, 0.0)) / 16.0)));
     var lux = preset_lux(false, own, position, normal);
     var light = lux.rgb * baked.gains.x;
     if BAKED_BLEND {
@@ -103,7 +104,9 @@ fn bounced_at(position: vec3f, normal: vec3f) -> Bounced {
         light += second.rgb * baked.gains.y;
         lux.w = min(lux.w, second.w);
     }
-    var mark = vec4f(STALE_TINT, select(0.0, 0.3, baked.marks_stale != 0u && own.x >= STALE_VOLUME));
+    // Striped, to tell it from a wall of the same colour.
+    let stripe = smoothstep(0.2, 0.3, abs(fract((position.x + position.y + position.z) / 6.0) - 0.5));
+    var mark = vec4f(STALE_TINT, select(0.0, 0.06 + 0.3 * stripe, baked.marks_stale != 0u && own.x >= STALE_VOLUME));
     if baked.marks_invalid != 0u && own.y != 0u && lux.w <= 2.0 * HIDDEN_SAMPLE {
         mark = vec4f(INVALID_TINT, 0.7);
     }

@@ -70,14 +70,15 @@ impl Picture {
         let size = glam::vec2(pixels.x, pixels.y).round().as_uvec2();
         let (now_s, dragging) =
             ui.input(|input| (input.time, input.pointer.is_decidedly_dragging()));
-        let current = self
-            .drawn
-            .as_ref()
-            .filter(|drawn| drawn.0 == scene && drawn.1 == size)
-            .map(|drawn| drawn.2);
-        if current.is_none() {
+        // Tiles of a bake arrive now and then, which is no reason to fall to a draft.
+        let is_relit = self.drawn.as_mut().is_some_and(|drawn| {
+            std::mem::replace(&mut drawn.0.baked, scene.baked.clone()) != scene.baked
+        });
+        let same = self.drawn.as_ref().filter(|drawn| drawn.0 == scene && drawn.1 == size);
+        if same.is_none() {
             self.changed_at_s = now_s;
         }
+        let current = same.filter(|_| !is_relit).map(|drawn| drawn.2);
         let is_moving = self.is_slow && (dragging || now_s < self.changed_at_s + STILL_S);
         let still = wanted.unwrap_or(self.automatic);
         let is_outdated = self.capture(ui.ctx(), &scene, size, still, unseen);

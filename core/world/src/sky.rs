@@ -109,11 +109,13 @@ impl Sky {
         }
     }
 
-    /// In cd/m², without the sun's disc. `air.wgsl` has the same formula.
+    /// The luminance that lights things, in cd/m², without the sun's disc. It has more of the horizon's
+    /// colour than the picture's sky does, for the reason that `air.wgsl` gives, and as much on average.
     pub fn luminance(&self, direction: Vec3) -> Vec3 {
         let low = 1.0 - direction.y.clamp(0.0, 1.0);
         let halo = direction.dot(self.toward_sun()).clamp(0.0, 1.0).powi(8);
-        self.zenith.lerp(self.horizon, low.powi(4)) + self.sun_lux * (0.05 * halo * low)
+        self.zenith.lerp(self.horizon, 0.52 + 0.48 * low.powi(4))
+            + self.sun_lux * (0.05 * halo * low)
     }
 
     /// Part of the way to another sky, with the share of that one's light that is in it. Light adds

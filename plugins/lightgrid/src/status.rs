@@ -1,6 +1,7 @@
 //! How much of the plan has been baked.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use glam::IVec3;
 use limelight_bake::Quality;
@@ -75,6 +76,12 @@ impl Status {
         self.all = Tally::default();
         self.tiles.values().for_each(|own| self.all.add(own));
         true
+    }
+
+    /// For the window's bake, which drafts bare tiles first.
+    pub(crate) fn time_left(&self, order: &Order) -> Duration {
+        let bare = self.tiles.values().filter(|own| own.is_bare).map(|own| own.due_cost);
+        order.estimate(self.all.due_cost) + order.drafting().estimate(bare.sum())
     }
 
     /// A warning for whatever uses the bake as it is.

@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use glam::DVec2;
 use limelight_api::Bakes;
 use limelight_bake::Quality;
-use limelight_derive::{Key, Tile};
+use limelight_derive::{Key, Tile, key_of};
 
 use super::{Choice, Device, Order, bake_tile};
 use crate::plan::Plan;
@@ -17,8 +17,8 @@ use crate::status::Status;
 use crate::store::{self, Catalog};
 use crate::view::Shelf;
 
-/// This many of the nearest bare tiles get a draft first, so that there is soon something to see.
-const DRAFTED_TILES: usize = 16;
+/// Drafts run this many tiles ahead of the ordered quality, so that there is soon something to see.
+const DRAFT_LEAD: f64 = 5.0;
 
 /// What the window wants now.
 #[derive(Clone)]
@@ -34,13 +34,25 @@ pub struct Progress {
     pub is_paused: bool,
     pub device: String,
     pub tile: Option<(Tile, Quality)>,
-    /// In the units of cost, at the ordered quality.
-    pub spent: f64,
-    pub left: f64,
-    /// Spent on that, without drafts and pauses.
-    pub worked: Duration,
+    /// As [`Order::estimate`] gives them.
+    spent: Duration,
+    pub left: Duration,
+    /// What `spent` really took, without pauses.
+    worked: Duration,
     /// What was done, or why it stopped.
     pub outcome: Option<Result<String, String>>,
+}
+
+impl Progress {
+    pub fn share(&self) -> f32 {
+        self.spent.div_duration_f32((self.spent + self.left).max(Duration::from_millis(1)))
+    }
+
+    /// An estimate, corrected by how fast this bake has really gone, once it has gone on long enough to tell.
+    pub fn paced(&self, estimate: Duration) -> Duration {
+        let is_known = self.spent > Duration::from_secs(2);
+        estimate.mul_f64(if is_known { self.worked.div_duration_f64(self.spent) } else { 1.0 })
+    }
 }
 
 struct State {
@@ -146,15 +158,15 @@ impl Shared {
                     instead.collect::<String>()
                 ));
             };
-            let counts = order.quality == request.order.quality;
-            let cost = if counts { status.tiles[&tile].due_cost as f64 } else { 0.0 };
+            let (cost, left) =
+                (order.estimate(status.tiles[&tile].due_cost), status.time_left(&request.order));
             let (spent, mut resumed) = (self.state().progress.spent, Instant::now());
             let mut report = |share: f32| {
                 self.change(|State { progress, .. }| {
-                    (progress.tile, progress.spent) =
-                        (Some((tile, order.quality)), spent + cost * f64::from(share));
-                    progress.left = status.all.due_cost as f64 - cost * f64::from(share);
-                    progress.worked += if counts { resumed.elapsed() } else { Duration::ZERO };
+                    progress.tile = Some((tile, order.quality));
+                    progress.spent = spent + cost.mul_f32(share);
+                    progress.left = left.saturating_sub(cost.mul_f32(share));
+                    progress.worked += resumed.elapsed();
                 });
                 let goes_on = self.proceed(|_| true).is_some();
                 resumed = Instant::now();
@@ -164,19 +176,16 @@ impl Shared {
             report(0.0);
             let count = bake_tile(&request.plan, folder, tile, &order, &mut device, &mut report);
             shelf.look_again();
-            traced += count? * usize::from(counts);
+            traced += count? * usize::from(order == request.order);
             report(1.0);
         }
         Ok("Cancelled. What was baked is kept, and Bake goes on from there.".into())
     }
 }
 
+/// What each tile has been baked for, so that one whose file stays faulty is not baked for ever.
 #[derive(Default)]
-struct Queue {
-    drafted: usize,
-    /// What each tile was last baked for, so that one whose file stays faulty is not baked for ever.
-    done: BTreeMap<Tile, Key>,
-}
+struct Queue(BTreeMap<Tile, Key>);
 
 impl Queue {
     fn next(
@@ -184,21 +193,20 @@ impl Queue {
         Request { plan, order, focus, .. }: &Request,
         status: &Status,
     ) -> Option<(Tile, Order)> {
-        let key = |tile: &Tile| limelight_derive::key_of(&(plan.tiles.get(tile), order));
-        let distance = |tile: &Tile| plan.grid.center(*tile).distance_squared(*focus);
-        let nearest = |only_bare: bool| {
-            let tiles =
-                status.tiles.iter().filter(|(_, own)| own.has_work && (own.is_bare || !only_bare));
-            let tiles =
-                tiles.map(|own| *own.0).filter(|tile| self.done.get(tile) != Some(&key(tile)));
-            tiles.min_by(|a, b| distance(a).total_cmp(&distance(b)))
-        };
-        if let Some(tile) = nearest(true).filter(|_| self.drafted < DRAFTED_TILES) {
-            self.drafted += 1;
-            return Some((tile, Order { quality: Quality::Draft, ..*order }));
-        }
-        let tile = nearest(false)?;
-        self.done.insert(tile, key(&tile));
-        Some((tile, *order))
+        let jobs = status.tiles.iter().filter(|(_, own)| own.has_work).map(|(&tile, own)| {
+            let order = if own.is_bare { order.drafting() } else { *order };
+            let is_urgent = own.is_bare || own.stale.iter().any(|own| !own.is_empty());
+            let distance = plan.grid.center(tile).distance(*focus) / plan.grid.tile_size_m;
+            (
+                distance + if is_urgent { 0.0 } else { DRAFT_LEAD },
+                tile,
+                order,
+                key_of(&(plan.tiles.get(&tile), order)),
+            )
+        });
+        let new = jobs.filter(|(_, tile, _, key)| self.0.get(tile) != Some(key));
+        let (_, tile, order, key) = new.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        self.0.insert(tile, key);
+        Some((tile, order))
     }
 }

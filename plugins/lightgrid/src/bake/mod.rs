@@ -40,6 +40,10 @@ impl Order {
         Self { presets: settings.presets(), quality: settings.quality, forces: false }
     }
 
+    pub(crate) fn drafting(self) -> Self {
+        Self { quality: Quality::Draft, ..self }
+    }
+
     /// For some cost, on this machine's processor. It was fitted to city tiles.
     pub fn estimate(&self, cost: u64) -> Duration {
         let core_ms = [3.0, 12.5, 55.0][self.quality as usize];

@@ -1,7 +1,5 @@
 //! The part of the panel that starts a bake and says how it is going.
 
-use std::time::Duration;
-
 use egui::Ui;
 use limelight_api::widgets::{self, hint};
 use limelight_api::{Action, Cx, counted, grouped, icons, theme};
@@ -10,17 +8,12 @@ use limelight_world::Preset;
 
 use super::{GridPanel, WantsBake, span};
 use crate::GridSettings;
-use crate::bake::background::Progress;
 use crate::bake::{Choice, Order};
 use crate::plan::Plan;
 use crate::view::Shelf;
 
 /// What a city's samples take on disk, for each preset.
 const USUAL_SAMPLE_BYTES: usize = 4;
-
-pub fn share(progress: &Progress) -> f32 {
-    (progress.spent / (progress.spent + progress.left).max(1.0)) as f32
-}
 
 fn size(bytes: u64) -> String {
     match bytes as f64 / 1e6 {
@@ -65,16 +58,6 @@ impl GridPanel {
         }
     }
 
-    /// By this window's own speed, once it has baked enough to tell.
-    fn time_for(&self, order: &Order, cost: f64) -> Duration {
-        let Progress { spent, worked, tile, .. } = self.progress;
-        let measured = tile.filter(|_| worked > Duration::from_secs(2) && spent > 0.0);
-        let pace = measured.map_or(1.0, |(_, quality)| {
-            worked.div_duration_f64(Order { quality, ..*order }.estimate(spent.ceil() as u64))
-        });
-        order.estimate(cost as u64).mul_f64(pace)
-    }
-
     pub(super) fn summary(&self, ui: &mut Ui, cx: &Cx) {
         let (all, order) = (&self.status.all, Order::of(&cx.document().settings::<GridSettings>()));
         let plan = cx.snapshot.channel::<Plan>();
@@ -92,10 +75,9 @@ impl GridPanel {
                 },
             );
         }
-        let presets = order.presets.iter().filter(|&&own| own).count();
         if self.baker.is_some() {
             ui.add(
-                egui::ProgressBar::new(share(&self.progress))
+                egui::ProgressBar::new(self.progress.share())
                     .desired_height(6.0)
                     .fill(theme::ACCENT),
             )
@@ -104,15 +86,15 @@ impl GridPanel {
                 format!(
                     "{tile} at {} quality, about {} left",
                     quality.name(),
-                    span(self.time_for(&order, self.progress.left))
+                    span(self.progress.paced(self.progress.left))
                 )
             });
             ui.add(egui::Label::new(doing).truncate())
                 .on_hover_text(format!("On {}", self.progress.device));
-        } else if presets == 0 {
+        } else if !order.presets.contains(&true) {
             hint(ui, "No sky is ticked under Settings.");
         } else if all.due > 0 {
-            let time = span(self.time_for(&order, all.due_cost as f64));
+            let time = span(self.progress.paced(self.status.time_left(&order)));
             ui.add(
                 egui::Label::new(format!(
                     "{} to bake, in about {time}",
@@ -123,29 +105,25 @@ impl GridPanel {
         } else {
             ui.label("Up to date");
         }
-        let disk = match all.bytes {
-            0 => format!(
-                "about {}",
-                size((all.kept * SAMPLES * presets * USUAL_SAMPLE_BYTES) as u64)
-            ),
-            bytes => size(bytes),
+        let has = |preset: usize| all.fresh[preset] + all.stale[preset].len();
+        let missing: usize =
+            (0..4).filter(|&own| order.presets[own]).map(|own| all.kept - has(own)).sum();
+        let disk = size(all.bytes + (missing * SAMPLES * USUAL_SAMPLE_BYTES) as u64);
+        let about = if missing > 0 { "about " } else { "" };
+        hint(ui, &format!("{} samples, {about}{disk} on disk", grouped(all.kept * SAMPLES)));
+        let labels = Preset::ALL.map(|own| match all.stale[own as usize].len() {
+            0 => format!("{} baked", own.title()),
+            stale => format!("{} baked, {} stale", own.title(), grouped(stale)),
+        });
+        let entry = |preset: usize| {
+            let color = match all.fresh[preset] == all.kept {
+                _ if !all.stale[preset].is_empty() => theme::WARNING,
+                true => theme::ACCENT,
+                false => theme::TEXT_WEAK,
+            };
+            (color, labels[preset].as_str(), has(preset))
         };
-        hint(ui, &format!("{} samples, {disk} on disk", grouped(all.kept * SAMPLES)));
-        for preset in Preset::ALL.into_iter().filter(|_| all.bytes > 0) {
-            let (fresh, stale) = (all.fresh[preset as usize], all.stale[preset as usize].len());
-            widgets::property_row(
-                ui,
-                preset.title(),
-                "Volumes that are up to date under this sky",
-                false,
-                |ui| {
-                    ui.label(format!("{} of {}", grouped(fresh), grouped(all.kept)));
-                    if stale > 0 {
-                        ui.colored_label(theme::WARNING, format!("{} stale", grouped(stale)));
-                    }
-                },
-            );
-        }
+        widgets::legend(ui, &(0..4).filter(|_| all.bytes > 0).map(entry).collect::<Vec<_>>());
         if let (None, Some(Ok(words))) = (&self.baker, &self.progress.outcome) {
             hint(ui, words);
         }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use egui::Ui;
 use glam::Vec3Swizzles;
+use limelight_api::theme::ROW;
 use limelight_api::widgets::{self, Properties, body, header, properties};
 use limelight_api::{Action, Command, Cx, Icon, Panel, icons};
 use limelight_derive::Keyed;
@@ -84,13 +85,14 @@ impl Panel for GridPanel {
             }
         }
         self.baker.take_if(|_| self.progress.outcome.is_some());
+        Shelf::of(bakes).freeze(self.baker.is_some());
     }
 
     fn status(&self) -> Option<(Icon, String)> {
         let stale = self.status.all.stale.iter().map(Vec::len).max().unwrap_or_default();
         let words = match &self.baker {
             Some(_) if self.progress.is_paused => "Bake paused".into(),
-            Some(_) => format!("Baking: {:.0}%", 100.0 * baking::share(&self.progress)),
+            Some(_) => format!("Baking: {:.0}%", 100.0 * self.progress.share()),
             None if stale > 0 => format!("{} stale", limelight_api::counted(stale, "volume")),
             None => return None,
         };
@@ -131,7 +133,7 @@ fn shown(ui: &mut Ui, cx: &mut Cx) {
             (icons::ICON_COMPARE, "Split", "Show the left of the viewport without the grid. Drag the line to move it.", &mut is_split),
             (icons::ICON_BLUR_ON, "Samples", "A slice of balls round the point that you look at, each lit by its own sample", &mut shown.samples),
             (icons::ICON_GRID_VIEW, "Volumes", "One layer of capture volumes, coloured by why each is kept or dropped", &mut shown.volumes),
-            (icons::ICON_HISTORY, "Stale", "Tint amber what has changed since it was baked", &mut shown.stale),
+            (icons::ICON_HISTORY, "Stale", "Stripe in amber what has changed since it was baked", &mut shown.stale),
             (icons::ICON_BLOCK, "Invalid", "Mark the slice's moved samples amber and its buried ones red, and tint red the surfaces that no sample can see", &mut shown.invalid),
         ] {
             *is_on ^= widgets::button(ui, icon, label, help, *is_on).clicked();
@@ -149,7 +151,7 @@ fn shown(ui: &mut Ui, cx: &mut Cx) {
                 .range(-9000.0..=9000.0)
                 .suffix(" m")
                 .max_decimals(1);
-            ui.add_sized([ui.available_width(), limelight_api::theme::ROW - 2.0], height)
+            ui.add_sized([ui.available_width() - ROW, ROW - 2.0], height)
                 .accessible_name("Slice height");
         },
     );

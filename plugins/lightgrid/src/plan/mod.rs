@@ -19,7 +19,7 @@ use limelight_document::Id;
 use limelight_geometry::Bounds;
 use limelight_world::city::City;
 use limelight_world::terrain::Terrain;
-use limelight_world::{Batch, Preset, Sky};
+use limelight_world::{Aabb, Batch, Preset, Sky};
 use serde::Serialize;
 
 use crate::model::{Force, GridSettings, VolumeOverride};
@@ -197,7 +197,20 @@ pub(crate) fn derive(snapshot: Snapshot, pass: &mut Pass) -> Channels {
 
 fn plan(snapshot: Snapshot, pass: &mut Pass) -> Plan {
     let (grid, bounces) = (pass.grid, snapshot.document.settings::<GridSettings>().bounces);
-    let Subject { batches, lighting } = Subject::of(snapshot);
+    let Subject { mut batches, lighting } = Subject::of(snapshot);
+    let city = snapshot.channel::<Keyed<City>>().filter(|city| !city.tiles.is_empty()).cloned();
+    if let Some(city) = &city {
+        // Its sea runs on to the horizon.
+        let casters = batches.iter().filter(|own| own.casts_shadow).map(|own| own.bounds);
+        let land =
+            casters.fold(Aabb::flat(city.bounds), Aabb::union).grown(grid.tile_size_m as f32);
+        for Batch { bounds, .. } in &mut batches {
+            *bounds = Aabb {
+                min: bounds.min.clamp(land.min, land.max),
+                max: bounds.max.clamp(land.min, land.max),
+            };
+        }
+    }
     let Some(batches) = columns::sorted(grid, batches, MOST_TILES) else {
         let refusal = format!(
             "the scene covers more than {} tiles, which is too many for a light grid; make its largest models smaller, or its tiles larger",
@@ -215,7 +228,7 @@ fn plan(snapshot: Snapshot, pass: &mut Pass) -> Plan {
         grid,
         censuses: censuses.clone(),
         lights: inputs::Lights::new(grid, &lighting, bounces),
-        city: snapshot.channel::<Keyed<City>>().filter(|city| !city.tiles.is_empty()).cloned(),
+        city,
         terrain: snapshot.terrain().filter(|own| !own.is_empty()).cloned(),
         ground_m: grounds.reduce(Option::and).flatten(),
         forced: by_tile(forced),

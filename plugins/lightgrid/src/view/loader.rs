@@ -50,12 +50,15 @@ impl Loader {
         self.catalog.clone()
     }
 
-    pub fn resident(&mut self, preset: Preset, focus: IVec3) -> Resident {
+    /// With no focus, there are fine samples only if all can have them.
+    pub fn resident(&mut self, preset: Preset, focus: Option<IVec3>) -> Resident {
         let files = self.catalog.indices.iter().filter(|((own, _), _)| *own == preset);
         let all = files.flat_map(|((_, tile), index)| {
             index.iter().map(|(&place, &entry)| (IVec3::from(place), *tile, entry))
         });
         let mut all: Vec<(IVec3, Tile, Entry)> = all.collect();
+        let fine = if focus.is_some() || all.len() <= MOST_FINE { MOST_FINE } else { 0 };
+        let focus = focus.unwrap_or_default();
         let distance = |place: IVec3, to: IVec3| {
             ((place - to).as_i64vec3().length_squared(), place.to_array())
         };
@@ -73,7 +76,7 @@ impl Loader {
         let mut known = std::mem::take(&mut self.levels[preset as usize]);
         let mut missing = BTreeMap::<Tile, Vec<_>>::new();
         for (rank, (place, tile, entry)) in all.iter().enumerate() {
-            for side in [COARSE_SIDE, SIDE].into_iter().take(1 + usize::from(rank < MOST_FINE)) {
+            for side in [COARSE_SIDE, SIDE].into_iter().take(1 + usize::from(rank < fine)) {
                 let key = key(*place, entry, side);
                 match known.remove(&key) {
                     Some(level) => drop(self.levels[preset as usize].insert(key, level)),

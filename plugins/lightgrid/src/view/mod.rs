@@ -19,7 +19,7 @@ const AHEAD_M: f32 = 70.0;
 
 /// With what does not depend on the camera, so that cube maps are not captured again as it moves.
 pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
-    light(snapshot, scene, |shelf, preset| Some(shelf.resident(preset, None)?.steady.clone()));
+    light(snapshot, scene, Shelf::steady);
 }
 
 pub fn finish(snapshot: Snapshot, scene: &mut Scene) {

@@ -7,6 +7,8 @@ use std::time::Duration;
 
 use glam::IVec3;
 use limelight_api::Bakes;
+use limelight_derive::Keyed;
+use limelight_viewport::BakedVolume;
 use limelight_world::Preset;
 
 use super::loader::{Loader, Resident};
@@ -30,14 +32,16 @@ struct Shared {
 #[derive(Default)]
 struct Held {
     catalog: Option<Arc<Catalog>>,
-    focus: IVec3,
+    focus: Option<IVec3>,
+    /// While a bake runs: what cube maps go on seeing, so that they do not take its time.
+    frozen: Option<[Option<Keyed<Vec<BakedVolume>>>; 4]>,
     /// Whether each preset has been asked for since it was last brought up to date.
     is_wanted: [bool; 4],
     residents: [Option<Loaded>; 4],
 }
 
 /// With the catalog and the focus that it was read for.
-type Loaded = (Arc<Catalog>, IVec3, Arc<Resident>);
+type Loaded = (Arc<Catalog>, Option<IVec3>, Arc<Resident>);
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
@@ -79,11 +83,24 @@ impl Shelf {
         self.nudge.iter().for_each(|nudge| nudge.send(()).unwrap_or_default());
     }
 
+    pub fn freeze(&self, is_frozen: bool) {
+        let held = &mut *lock(&self.shared.held);
+        let now = || held.residents.each_ref().map(|own| Some(own.as_ref()?.2.steady.clone()));
+        held.frozen = is_frozen.then(|| held.frozen.take().unwrap_or_else(now));
+    }
+
+    /// What cube maps are lit by.
+    pub fn steady(&self, preset: Preset) -> Option<Keyed<Vec<BakedVolume>>> {
+        let frozen =
+            lock(&self.shared.held).frozen.as_ref().map(|own| own[preset as usize].clone());
+        frozen.unwrap_or_else(|| Some(self.resident(preset, None)?.steady.clone()))
+    }
+
     /// A preset's volumes round a focus, or round the last one. In a window they may be a moment behind.
     pub fn resident(&self, preset: Preset, focus: Option<IVec3>) -> Option<Arc<Resident>> {
         let mut held = lock(&self.shared.held);
         let catalog = held.catalog.clone().filter(|own| own.has(preset))?;
-        held.focus = focus.unwrap_or(held.focus);
+        held.focus = focus.or(held.focus);
         let is_current = |(of, at, _): &Loaded| Arc::ptr_eq(of, &catalog) && *at == held.focus;
         if !held.residents[preset as usize].as_ref().is_some_and(is_current) {
             held.is_wanted[preset as usize] = true;
