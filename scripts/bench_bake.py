@@ -122,9 +122,7 @@ def race_mitsuba(folder: Path, facts: dict[str, Any]) -> None:
         begun = time.perf_counter()
         errors.append(error(irradiance(scene, bounces, points, paths, 3), truth))
         rates.append(len(points) * paths / (time.perf_counter() - begun))
-        print(
-            f"Mitsuba, {paths} paths: error {errors[-1]:.2%}, {rates[-1] / 1e6:.2f} M a second"
-        )
+        print(f"Mitsuba, {paths} paths: error {errors[-1]:.2%}, {rates[-1] / 1e6:.2f} M a second")
     equal = float(np.exp(np.interp(-np.log(ours), -np.log(errors), np.log(TRIED_PATHS))))
     theirs_s = equal * facts["samples"] / max(rates)
     print(
