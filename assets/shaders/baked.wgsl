@@ -23,6 +23,7 @@ const BURIED_WALLS: u32 = 0x81000000u;
 const STEEPEST_LEAN: f32 = 3.2;
 // What a sample behind a wall counts for, so that there is an answer where all are.
 const HIDDEN_SAMPLE: f32 = 1e-5;
+const RETREAT_M: f32 = 0.5;
 const STALE_TINT: vec3f = vec3f(0.95, 0.52, 0.03);
 const INVALID_TINT: vec3f = vec3f(0.95, 0.05, 0.04);
 
@@ -64,19 +65,32 @@ fn sample_lux(texel: vec2u, normal: vec3f) -> vec3f {
         + face_lux(textureLoad(baked_samples, texel + vec2u(3u, 0u), 0), normal.z, normal.xy);
 }
 
-// `core/bake/src/grid/wall.rs` has the same numbers.
-fn sample_trust(walls: vec4u, offset: vec3f) -> f32 {
+// In xyz, the sum of the normals of the walls that hide it. `core/bake/src/grid/wall.rs` has the same numbers.
+fn sample_trust(walls: vec4u, offset: vec3f) -> vec4f {
     let planes = mat4x4f(unpack4x8snorm(walls.x), unpack4x8snorm(walls.y), unpack4x8snorm(walls.z), unpack4x8snorm(walls.w));
     let through = vec4f(offset, -2.0) * planes;
     let openness = saturate((0.08 - max(brightest(through.xyz), through.w)) / 0.06);
-    return select(max(openness, HIDDEN_SAMPLE), 0.0, walls.x == BURIED_WALLS);
+    let trust = vec4f((planes * step(vec4f(0.02), through)).xyz, max(openness, HIDDEN_SAMPLE));
+    return select(trust, vec4f(0.0), walls.x == BURIED_WALLS);
 }
 
 // The mean lux of the eight samples round a point, and in w how far they are trusted.
 fn preset_lux(is_second: bool, own: vec4u, position: vec3f, normal: vec3f) -> vec4f {
     let is_fine = select(own.y, own.w, is_second) != 0u;
     let shift = select(2u, 4u, is_fine);
-    let place = position * select(0.25, 1.0, is_fine) - 0.5;
+    var place = position * select(0.25, 1.0, is_fine) - 0.5;
+    var found = vec4f(0.0);
+    // In a room's corner all eight can be outside, and then those farther in are tried.
+    for (var attempt = 0u; attempt < 2u && found.w <= 2.0 * HIDDEN_SAMPLE; attempt++) {
+        var inward = vec3f(0.0);
+        let blend = blended_lux(is_second, is_fine, shift, place, normal, &inward);
+        found = select(found, blend, attempt == 0u || blend.w > 2.0 * HIDDEN_SAMPLE);
+        place += RETREAT_M * unit_or_zero(inward);
+    }
+    return found;
+}
+
+fn blended_lux(is_second: bool, is_fine: bool, shift: u32, place: vec3f, normal: vec3f, inward: ptr<function, vec3f>) -> vec4f {
     let first = floor(place);
     var sum = vec4f(0.0);
     for (var index = 0u; index < 8u; index++) {
@@ -87,7 +101,8 @@ fn preset_lux(is_second: bool, own: vec4u, position: vec3f, normal: vec3f) -> ve
         let texel = sample_texel(address, vec3i(corner), shift);
         let nearness = 1.0 - abs(place - corner);
         let trust = sample_trust(textureLoad(baked_samples, texel, 0), place - corner);
-        let weight = select(0.0, max(nearness.x * nearness.y * nearness.z, 1e-6) * trust, address != 0u);
+        let weight = select(0.0, max(nearness.x * nearness.y * nearness.z, 1e-6) * trust.w, address != 0u);
+        *inward += select(vec3f(0.0), trust.xyz, address != 0u);
         sum += vec4f(sample_lux(texel, normal), 1.0) * weight;
     }
     return vec4f(sum.rgb / max(sum.w, 1e-20), sum.w);

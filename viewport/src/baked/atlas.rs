@@ -26,7 +26,8 @@ pub struct Atlas {
 
 impl Atlas {
     pub fn new(gpu: &Gpu) -> Self {
-        Self::with_room(gpu, [1, 0])
+        let texture = gpu.texture(&data_texture(uvec2(4, 1), TextureFormat::Rgba32Uint));
+        Self { texture, held: Default::default(), free: Default::default() }
     }
 
     fn with_room(gpu: &Gpu, counts: [usize; 2]) -> Self {

@@ -26,9 +26,9 @@ fn volumes_are_kept_only_where_a_surface_samples_them_or_the_artist_says() {
     let reason = |id: &str| all[id]["reason"].as_str().unwrap_or("none");
     let z = if reason("16_0_16") == "none" { -32 } else { 16 };
     let column = |x: i32| [-16, 0, 16, 32, 48].map(|y| reason(&format!("{x}_{y}_{z}")));
-    assert_eq!(column(16), ["none", "inside", "inside", "sampled", "none"]);
-    assert_eq!(column(0), ["none", "sampled", "sampled", "sampled", "none"]);
-    assert_eq!(column(96), ["none", "sampled", "empty", "empty", "none"]);
+    assert_eq!(column(16), ["underground", "inside", "inside", "sampled", "none"]);
+    assert_eq!(column(0), ["underground", "sampled", "sampled", "sampled", "none"]);
+    assert_eq!(column(96), ["underground", "sampled", "empty", "empty", "none"]);
     // The ground outside the tower's four whole columns, its walls' second layer, and its roof.
     let kept = || {
         folder

@@ -6,7 +6,7 @@ use limelight_world::Aabb;
 use super::volume::{STRIDE, State};
 use super::wall::Walls;
 use super::{SAMPLES, SIDE, cell_of, index_of};
-use crate::rays::{Bundle, Directions, RAYS, Soup, bundle_order};
+use crate::rays::{Bundle, Directions, MISS, RAYS, Soup, bundle_order};
 use crate::surface::{Enclosure, Faces, Sight};
 
 /// Walls often pass exactly through the centres of cells. This puts such a sample on one side.
@@ -15,6 +15,8 @@ const NUDGE_M: Vec3 = vec3(0.0031, 0.0037, 0.0043);
 const STANDOFF_M: f32 = 0.1;
 /// One that is deeper inside something than this stays there.
 const DEEPEST_M: f32 = 0.45;
+/// The farthest that a sample which was moved lights anything.
+const REACH_M: f32 = 2.4;
 /// A sample that sees this share of sky is bright, so noise shows less and it needs fewer rays.
 const OPEN_SHARE: f32 = 0.3;
 
@@ -115,10 +117,8 @@ fn look(points: &[(Vec3, usize)], faces: &Faces, soup: &Soup) -> Vec<Outlook> {
             let (side, distance_m) = (hits.sides[ray], hits.distances_m[ray]);
             let sight = faces.sight(side);
             outlook.enclosure.add(sight);
-            // A cube's corner is this far from a sample that was moved.
-            if distance_m < 2.4 {
-                let normal = soup.triangles[side as usize / 2].normal().normalize();
-                let normal = normal * normal.dot(way).signum();
+            if distance_m < REACH_M {
+                let normal = normal_along(soup, side, way);
                 outlook.near.push((points[ray].0 + way * distance_m, normal));
                 let (gap_m, nearest) = (
                     distance_m * normal.dot(way),
@@ -130,5 +130,23 @@ fn look(points: &[(Vec3, usize)], faces: &Faces, soup: &Soup) -> Vec<Outlook> {
             }
         }
     }
+    // Those rays can all pass a building's corner, which would let light into the room behind it.
+    let mut normals = outlooks.iter().flat_map(|own| &own.near).map(|own| own.1);
+    let is_one_plane = normals.next().is_none_or(|first| normals.all(|own| own.dot(first) > 0.99));
+    for way in if is_one_plane { Vec::new() } else { Directions::between_those_of_cube() } {
+        let reach_m = 1.1 / way.abs().max_element();
+        let hits = soup.sweep(&bundle, way, reach_m);
+        for (ray, outlook) in
+            outlooks.iter_mut().enumerate().filter(|own| hits.sides[own.0] != MISS)
+        {
+            let point = points[ray].0 + way * hits.distances_m[ray];
+            outlook.near.push((point, normal_along(soup, hits.sides[ray], way)));
+        }
+    }
     outlooks
+}
+
+fn normal_along(soup: &Soup, side: u32, way: Vec3) -> Vec3 {
+    let normal = soup.triangles[side as usize / 2].normal().normalize();
+    normal * normal.dot(way).signum()
 }

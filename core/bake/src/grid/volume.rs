@@ -4,6 +4,10 @@ use super::{SAMPLES, SIDE, Sample, Walls, cell_of, index_of, trilinear};
 
 /// Far from surfaces, only every third sample is traced. A volume's first and last are among those.
 pub(super) const STRIDE: i32 = 3;
+/// What a sample behind a wall counts for, so that there is an answer where all are.
+const HIDDEN: f32 = 1e-5;
+/// Where all are, those round a point this much farther from them are tried first.
+const RETREAT_M: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
@@ -65,20 +69,33 @@ impl Volume {
         point: Vec3,
         volume: impl Fn(IVec3) -> Option<&'a Self>,
     ) -> Option<Sample> {
-        /// What a sample behind a wall counts for, so that there is an answer where all are.
-        const HIDDEN: f32 = 1e-5;
-        let first = (point - 0.5).floor();
+        let (first, trust, inward) = Self::blend(point, &volume);
+        // In a room's corner all eight can be outside. `baked.wgsl` does the same.
+        let farther_in = || Self::blend(point + RETREAT_M * inward.normalize_or_zero(), &volume);
+        let second = (trust <= 2.0 * HIDDEN).then(farther_in).filter(|own| own.1 > 2.0 * HIDDEN);
+        second.map_or(first, |own| own.0)
+    }
+
+    /// With how far the samples are trusted, and the way that leads away from those that are not.
+    fn blend<'a>(
+        point: Vec3,
+        volume: &impl Fn(IVec3) -> Option<&'a Self>,
+    ) -> (Option<Sample>, f32, Vec3) {
+        let (first, mut trusted, mut inward) = ((point - 0.5).floor(), 0.0, Vec3::ZERO);
         let corners = trilinear(point - 0.5 - first).filter_map(|(corner, weight)| {
             let cell = first.as_ivec3() + corner;
             let own = volume(cell.div_euclid(IVec3::splat(SIDE)))?;
             let index = index_of(cell.rem_euclid(IVec3::splat(SIDE)), SIDE);
-            let trust = match own.states[index] {
-                State::Buried => HIDDEN * HIDDEN,
-                _ => own.walls[index].openness(point - cell.as_vec3() - 0.5).max(HIDDEN),
+            let (openness, away) = own.walls[index].openness(point - cell.as_vec3() - 0.5);
+            let trust = if own.states[index] == State::Buried {
+                HIDDEN * HIDDEN
+            } else {
+                openness.max(HIDDEN)
             };
+            (trusted, inward) = (trusted + weight * trust, inward + away);
             Some((&own.samples[index], weight * trust))
         });
-        Sample::mean(corners)
+        (Sample::mean(corners), trusted, inward)
     }
 }
 

@@ -34,12 +34,15 @@ impl Walls {
         walls
     }
 
-    /// From 1 for an offset from the cell's centre that no wall hides, down to 0.
-    pub fn openness(&self, offset: Vec3) -> f32 {
-        let through = self.0.iter().map(|plane| {
-            let plane = glam::Vec4::from(plane.map(f32::from)) / 127.0;
-            plane.truncate().dot(offset) - 2.0 * plane.w
-        });
-        ((FADE_M[1] - through.fold(0.0, f32::max)) / (FADE_M[1] - FADE_M[0])).clamp(0.0, 1.0)
+    /// From 1 for an offset from the cell's centre that no wall hides, down to 0. With it comes the
+    /// sum of the normals of the walls that it is beyond.
+    pub fn openness(&self, offset: Vec3) -> (f32, Vec3) {
+        let (mut deepest, mut inward) = (0_f32, Vec3::ZERO);
+        for plane in self.0.map(|plane| glam::Vec4::from(plane.map(f32::from)) / 127.0) {
+            let through = plane.truncate().dot(offset) - 2.0 * plane.w;
+            deepest = deepest.max(through);
+            inward += plane.truncate() * f32::from(through > FADE_M[0]);
+        }
+        (((FADE_M[1] - deepest) / (FADE_M[1] - FADE_M[0])).clamp(0.0, 1.0), inward)
     }
 }

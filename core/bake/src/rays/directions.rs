@@ -3,6 +3,9 @@ use std::ops::Range;
 
 use glam::{DVec3, Vec3, dvec3};
 
+/// Keeps the rays toward a cube from running along walls.
+const TURN: Vec3 = Vec3::new(0.013, 0.021, 0.017);
+
 /// Unit vectors spread evenly over the sphere, as a Fibonacci lattice, and sorted by octant.
 pub struct Directions {
     pub ways: Vec<Vec3>,
@@ -36,10 +39,19 @@ impl Directions {
         }
     }
 
-    /// To the faces, edges and corners of a cube, turned a little so that none runs along a wall.
+    /// To the faces, edges and corners of a cube.
     pub fn of_cube() -> Vec<Vec3> {
-        let turn = glam::Quat::from_scaled_axis(Vec3::new(0.013, 0.021, 0.017));
+        let turn = glam::Quat::from_scaled_axis(TURN);
         let offset = |index: i32| glam::ivec3(index % 3, index / 3 % 3, index / 9) - 1;
         (0..27).filter_map(|index| (turn * offset(index).as_vec3()).try_normalize()).collect()
+    }
+
+    /// Toward the points of that cube that lie halfway between those.
+    pub fn between_those_of_cube() -> Vec<Vec3> {
+        let offset = |index: i32| glam::ivec3(index % 5, index / 5 % 5, index / 25) - 2;
+        let is_new =
+            |own: &glam::IVec3| own.abs().max_element() == 2 && own % 2 != glam::IVec3::ZERO;
+        let turn = glam::Quat::from_scaled_axis(TURN);
+        (0..125).map(offset).filter(is_new).map(|own| turn * own.as_vec3().normalize()).collect()
     }
 }

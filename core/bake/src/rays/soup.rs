@@ -79,9 +79,7 @@ struct Builder<'a> {
 
 impl Soup {
     pub fn new(triangles: Vec<Triangle>) -> Self {
-        let boxes = triangles.iter().map(|own| Aabb::of(own.corners));
-        let boxes: Vec<_> =
-            boxes.map(|own| obvhs::aabb::Aabb::new(own.min.into(), own.max.into())).collect();
+        let boxes: Vec<_> = triangles.iter().zip(0..).map(shaken_box).collect();
         let settings = BvhBuildParams { max_prims_per_leaf: 1, ..BvhBuildParams::fast_build() };
         let binary = &build_bvh2(&boxes, settings, &mut Default::default());
         let soup = Self { triangles, nodes: Vec::new(), leaves: Vec::new() };
@@ -207,6 +205,15 @@ impl Builder<'_> {
         self.soup.leaves.push(leaf);
         LEAF | (self.soup.leaves.len() - 1) as u32
     }
+}
+
+/// obvhs makes a chain of equal boxes, as deep as they are many, so each is moved a little.
+fn shaken_box((triangle, number): (&Triangle, u32)) -> obvhs::aabb::Aabb {
+    const SHAKE_M: f32 = 0.001;
+    let shares =
+        [0xD1B5_4A33, 0xABC9_8389, 0x8CB9_2BA7].map(|step| number.wrapping_mul(step) as f32);
+    let (own, up) = (Aabb::of(triangle.corners), Vec3::from(shares) * (SHAKE_M / u32::MAX as f32));
+    obvhs::aabb::Aabb::new((own.min + up - SHAKE_M).into(), (own.max + up).into())
 }
 
 fn put(vectors: &mut Vectors, lane: usize, vector: Vec3) {
