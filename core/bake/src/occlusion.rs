@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, IVec2, Vec2, Vec3, ivec2};
+use glam::{Affine3A, IVec2, Mat3, Vec2, Vec3, ivec2};
 use limelight_derive::Keyed;
 use limelight_world::model::{Model, Part};
 use limelight_world::{Batch, Instance, Material, Mesh, Slot, Texels, Texture, srgb};
@@ -10,14 +10,17 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use crate::rays::{Bundle, Directions, MISS, RAYS, Soup, bundle_order};
-use crate::surface::{Faces, faces_of};
+use crate::surface::{Faces, Sight, faces_of};
 
 /// Over the sphere, so a point uses half.
 const DIRECTIONS: usize = 512;
 /// Rays start this share of their reach off the surface.
 const LIFT: f32 = 0.002;
-/// A vertex is measured this share of the way into its faces, since it often lies against another.
-const INSET: f32 = 0.05;
+/// Of the points that a face is measured at.
+const MOST_ROWS: f32 = 8.0;
+/// A point that sees this share of backs is inside something. A vertex with only such has the second.
+const MOST_BACKS: f32 = 0.5;
+const BURIED: f32 = 0.5;
 /// With more than this share of its texels used twice, a layout cannot hold a bake.
 const MOST_OVERLAP: f32 = 0.1;
 /// Texels round each island, for filtering and the first mip levels.
@@ -76,7 +79,8 @@ impl Occlusion {
                 baked.notes.push(format!("The texture coordinates of {name} are missing, repeat or overlap, so its ambient occlusion is in its vertices."));
                 continue;
             };
-            let openness = self.openness(&soup, &texels.values().copied().collect::<Vec<_>>());
+            let openness =
+                self.openness((&faces, &soup), &texels.values().copied().collect::<Vec<_>>());
             (material.maps[Slot::Occlusion as usize], is_mapped[index]) =
                 (Some(images.len() + maps.len()), true);
             maps.push(map(side, texels.into_keys().zip(openness)));
@@ -89,11 +93,11 @@ impl Occlusion {
             let mut part = model.parts[std::mem::replace(number, baked.parts.len())].clone();
             if is_mapped.get(part.material) != Some(&true) {
                 let mut mesh = Mesh::clone(&part.mesh);
-                for (vertex, openness) in mesh
-                    .vertices
-                    .iter_mut()
-                    .zip(self.openness(&soup, &corners(&rest.mesh, *matrix)))
-                {
+                for (vertex, openness) in mesh.vertices.iter_mut().zip(self.of_vertices(
+                    (&faces, &soup),
+                    &rest.mesh,
+                    *matrix,
+                )) {
                     let darkened = |own: u8| {
                         (srgb::from_linear(srgb::to_linear(f32::from(own) / 255.0) * openness)
                             * 255.0
@@ -108,28 +112,47 @@ impl Occlusion {
         (baked, maps)
     }
 
-    /// From 0 to 1, for each point.
-    pub fn openness(self, soup: &Soup, points: &[Point]) -> Vec<f32> {
+    /// The mean over the faces round each vertex, since the vertex itself is often inside something
+    /// (Kavan, Bargteil and Sloan, 2011).
+    fn of_vertices(self, scene: (&Faces, &Soup), mesh: &Mesh, matrix: Affine3A) -> Vec<f32> {
+        let (points, weights) = spread(mesh, matrix, self.reach_m / 4.0);
+        let mut sums = vec![Vec2::ZERO; mesh.vertices.len()];
+        for (openness, (indices, weights)) in self.openness(scene, &points).into_iter().zip(weights)
+        {
+            for (index, weight) in indices.into_iter().zip(weights.to_array()) {
+                sums[index as usize] +=
+                    openness.map_or(Vec2::ZERO, |own| Vec2::new(own, 1.0) * weight);
+            }
+        }
+        sums.into_iter().map(|sum| if sum.y > 0.0 { sum.x / sum.y } else { BURIED }).collect()
+    }
+
+    /// From 0 to 1 for each point, or none for one that is inside something.
+    fn openness(self, (faces, soup): (&Faces, &Soup), points: &[Point]) -> Vec<Option<f32>> {
         let lifted = points.iter().map(|(point, normal)| point + normal * LIFT * self.reach_m);
         let (mut order, ways): (Vec<(Vec3, usize)>, _) =
             (lifted.zip(0..).collect(), Directions::new(DIRECTIONS).ways);
         bundle_order(&mut order);
         let measure = |some: &[(Vec3, usize)]| {
             let (bundle, mut sums) =
-                (Bundle::new(some.iter().map(|own| own.0)), [Vec2::ZERO; RAYS]);
+                (Bundle::new(some.iter().map(|own| own.0)), [Vec3::ZERO; RAYS]);
             for &way in &ways {
                 let weights = || some.iter().map(|own| points[own.1].1.dot(way).max(0.0));
                 if weights().any(|weight| weight > 0.0) {
                     let hits = soup.sweep(&bundle, way, self.reach_m);
                     for ((sum, weight), side) in sums.iter_mut().zip(weights()).zip(hits.sides) {
-                        *sum += Vec2::new(f32::from(side == MISS), 1.0) * weight;
+                        *sum += Vec3::new(
+                            f32::from(side == MISS),
+                            1.0,
+                            f32::from(faces.sight(side) == Sight::Back),
+                        ) * weight;
                     }
                 }
             }
-            sums.map(|sum| if sum.y > 0.0 { sum.x / sum.y } else { 1.0 })
+            sums.map(|sum| (sum.z < MOST_BACKS * sum.y).then(|| sum.x / sum.y))
         };
         let (found, mut openness): (Vec<_>, _) =
-            (order.par_chunks(RAYS).map(measure).collect(), vec![1.0; points.len()]);
+            (order.par_chunks(RAYS).map(measure).collect(), vec![None; points.len()]);
         order
             .iter()
             .zip(found.as_flattened())
@@ -145,20 +168,28 @@ fn placed((point, normal): Point, matrix: Affine3A) -> Point {
     )
 }
 
-/// For each vertex.
-fn corners(mesh: &Mesh, matrix: Affine3A) -> Vec<Point> {
-    let mut inward = vec![(Vec3::ZERO, 0.0); mesh.vertices.len()];
-    for (indices, corners) in mesh.indices.as_chunks::<3>().0.iter().zip(mesh.triangles()) {
-        for (&index, corner) in indices.iter().zip(corners) {
-            let (sum, count) = &mut inward[index as usize];
-            (*sum, *count) = (*sum + corners.iter().sum::<Vec3>() / 3.0 - corner, *count + 1.0);
+/// Points spread over each face, each with its vertices and their weights.
+fn spread(mesh: &Mesh, matrix: Affine3A, spacing_m: f32) -> (Vec<Point>, Vec<([u32; 3], Vec3)>) {
+    let (mut points, mut weights) = (Vec::new(), Vec::new());
+    for &indices in mesh.indices.as_chunks::<3>().0 {
+        let vertices = indices.map(|index| &mesh.vertices[index as usize]);
+        let [(a, first), (b, second), (c, third)] =
+            vertices.map(|own| placed((own.position, own.normal()), matrix));
+        let longest_m = a.distance(b).max(b.distance(c)).max(c.distance(a));
+        let rows = (longest_m / spacing_m).ceil().clamp(1.0, MOST_ROWS);
+        let area_m2 = (b - a).cross(c - a).length() / (rows * (rows + 1.0));
+        for (row, place) in (0..rows as u8).flat_map(|row| (0..=row).map(move |place| (row, place)))
+        {
+            let shares =
+                (Vec3::new(rows - 1.0 - f32::from(row), (row - place).into(), place.into())
+                    + 1.0 / 3.0)
+                    / rows;
+            let normal = (Mat3::from_cols(first, second, third) * shares).normalize_or_zero();
+            points.push((Mat3::from_cols(a, b, c) * shares, normal));
+            weights.push((indices, shares * shares * area_m2));
         }
     }
-    let point = |(vertex, (sum, count)): (&limelight_world::Vertex, (Vec3, f32))| {
-        let step = (sum * INSET / count.max(1.0)).reject_from_normalized(vertex.normal());
-        placed((vertex.position + step, vertex.normal()), matrix)
-    };
-    mesh.vertices.iter().zip(inward).map(point).collect()
+    (points, weights)
 }
 
 /// The point of the surface at each texel that is used, unless the layout cannot hold a bake.
@@ -209,10 +240,10 @@ fn texels(
     ((overlaps as f32) < MOST_OVERLAP * texels.len() as f32).then_some(texels)
 }
 
-fn map(side: u32, values: impl Iterator<Item = (usize, f32)>) -> Texture {
+fn map(side: u32, values: impl Iterator<Item = (usize, Option<f32>)>) -> Texture {
     let width = side as usize;
     let mut known = vec![None; width * width];
-    values.for_each(|(index, value)| known[index] = Some(value));
+    values.for_each(|(index, value)| known[index] = value);
     for _ in 0..PADDING {
         let padded = |index: usize| {
             let beside = [index.wrapping_sub(1), index + 1]

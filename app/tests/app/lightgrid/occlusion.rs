@@ -44,7 +44,11 @@ fn a_wall_hides_its_closed_form_of_the_floors_view() {
         .collect();
     assert!(
         openness.len() == 4
-            && openness.iter().all(|&(x, own)| if x > 10.0 { own == 1.0 } else { own < 0.85 }),
+            && openness.iter().all(|&(x, own)| if x > 10.0 {
+                own > 0.98
+            } else {
+                (0.8..0.95).contains(&own)
+            }),
         "{openness:?}"
     );
 }
