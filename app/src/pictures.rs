@@ -84,8 +84,8 @@ impl Shoot {
             if frame > 0 {
                 scene = self.scene(snapshot, self.time_s + f64::from(frame) / rate)?;
             }
-            let unseen = |map: &_| snapshot.unseen_from(map);
-            renderer.finish_cube_maps(&scene, self.size, self.quality, &unseen)?;
+            let seen = |map: &_, batches: &mut _| snapshot.seen_from(map, batches);
+            renderer.finish_cube_maps(&scene, self.size, self.quality, &seen)?;
             self.write(
                 &mut renderer,
                 &scene,

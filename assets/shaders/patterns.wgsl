@@ -6,7 +6,9 @@ const PAVING: u32 = 2u;
 const GRASS: u32 = 3u;
 const TURF: u32 = 4u;
 const WATER: u32 = 5u;
+const PANE: u32 = 6u;
 
+const GLASS_GLOSS: f32 = 0.85;
 const WINDOW_CD_PER_M2: vec3f = vec3f(2.1, 1.35, 0.6);
 
 // A surface that has no material.
@@ -44,7 +46,7 @@ fn facade(wall: Paint, uv: vec2f, uv_per_pixel: vec2f, seed: f32) -> Paint {
     let lit = mix(step(0.84, room) * (room - 0.78) * 4.5, 0.1, blurred);
     let pane = vec3f(0.035, 0.05, 0.07) * mix(0.6 + room, 1.1, blurred);
     let glow = WINDOW_CD_PER_M2 * (lit * glass * frame.night * frame.exposure);
-    return Paint(mix(wall.albedo, pane, glass), glass * 0.85, glow, 0.0);
+    return Paint(mix(wall.albedo, pane, glass), glass * GLASS_GLOSS, glow, 0.0);
 }
 
 fn painted(point: Point) -> Paint {
@@ -59,7 +61,7 @@ fn painted(point: Point) -> Paint {
     if FACADES && pattern == FACADE {
         paint = facade(paint, point.uv, uv_per_pixel, f32(point.pattern_seed.y));
     }
-    if MOTTLED && pattern >= PAVING {
+    if MOTTLED && pattern >= PAVING && pattern <= WATER {
         let strength = select(0.09, 0.15, pattern == GRASS);
         let broad = mottle(ground * mat2x2f(0.8, 0.6, -0.6, 0.8), 11.0, pixel_m);
         paint.albedo *= 1.0 + strength * (broad + 0.7 * mottle(ground.yx, 1.3, pixel_m));

@@ -101,15 +101,19 @@ fn shaded(own: Optics, albedo: vec3f, glow: vec3f, openness: f32, relative: vec3
     return Lit(stored(light), 1.0 / dot(relative, frame.forward));
 }
 
+// Walls see less sky near the ground, where their neighbours hide it.
+fn wall_openness(height_m: f32, normal: vec3f) -> f32 {
+    return 1.0 - 0.4 * saturate(1.0 - height_m / 25.0) * (1.0 - saturate(normal.y)) * frame.land;
+}
+
 @fragment
 fn paint_fragment(point: Point) -> Lit {
     let normal = normalize(point.normal);
     let to_eye = toward_eye(point.relative);
     let paint = painted(point);
-    // Walls see less sky near the ground, where their neighbours hide it.
-    let hidden = 0.4 * saturate(1.0 - (point.relative.y + frame.origin.y) / 25.0) * (1.0 - saturate(normal.y));
+    let openness = wall_openness(point.relative.y + frame.origin.y, normal);
     let optics = paint_optics(normal, to_eye, paint);
-    var lit = shaded(optics, paint.albedo, paint.glow, 1.0 - hidden * frame.land, point.relative, normal);
+    var lit = shaded(optics, paint.albedo, paint.glow, openness, point.relative, normal);
     if SAMPLE_BALLS {
         lit.light = stored(paint.albedo * own_sample_light(point.relative, normal));
     }

@@ -87,13 +87,15 @@ fn glow_of(corner: Corner) -> vec3f {
 
 @vertex
 fn paint_vertex(corner: Corner) -> Point {
+    let is_pane = corner.finish.x == PANE;
+    let glow = select(glow_of(corner), corner.glow_metal.rgb * (frame.night * frame.exposure), is_pane);
     return Point(
         layered_clip(corner),
         relative_position(corner),
         world_normal(corner),
         corner.uv,
-        vec4f(linear_from_srgb(corner.srgb.rgb), 1.0) * corner.tint_gloss,
-        vec4f(glow_of(corner), corner.glow_metal.a),
+        vec4f(linear_from_srgb(corner.srgb.rgb), 1.0) * select(corner.tint_gloss, vec4f(1.0, 1.0, 1.0, GLASS_GLOSS), is_pane),
+        vec4f(glow, corner.glow_metal.a),
         corner.stripes,
         corner.finish.xw,
     );
@@ -106,7 +108,7 @@ fn material_vertex(corner: Corner) -> MaterialPoint {
         layered_clip(corner),
         relative_position(corner),
         world_normal(corner),
-        corner.uv,
+        select(corner.uv, corner.uv * corner.stripes.xy + corner.stripes.zw, corner.stripes.x > 0.0),
         vec4f(linear_from_srgb(corner.srgb.rgb) * corner.tint_gloss.rgb, corner.srgb.a),
         vec4f(tangent, corner.tangent.w * handedness(corner)),
         corner.position,

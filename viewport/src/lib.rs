@@ -51,7 +51,7 @@ pub use ground_map::GroundMap;
 pub use limelight_world::Sky;
 pub use quality::Quality;
 pub use reflections::{
-    CubeLevels, CubeMap, GLOSS_LEVELS, Influence, MOST_MARKERS, Reflections, Refresh, Unseen,
+    CubeLevels, CubeMap, GLOSS_LEVELS, Influence, MOST_MARKERS, Reflections, Refresh, Seen,
 };
 pub use renderer::Renderer;
 pub use scene::{Bloom, Fog, Grade, Scene, ViewMode};

@@ -45,11 +45,10 @@ struct Uniform {
 impl Uniform {
     fn new(material: &Material) -> Self {
         let [by_u, by_v, shift] = material.map_from_uv.to_cols_array_2d();
-        let (specular, metallic, roughness) = if material.blinn_phong {
-            // The shader turns this back into the exponent (Walter and others, 2007).
-            (material.specular, 0.0, (2.0 / (material.shininess.max(0.0) + 2.0)).powf(0.25))
+        let (specular, metallic) = if material.blinn_phong {
+            (material.specular, 0.0)
         } else {
-            (Vec3::splat(DIELECTRIC_REFLECTANCE), material.metallic, material.roughness)
+            (Vec3::splat(DIELECTRIC_REFLECTANCE), material.metallic)
         };
         Self {
             color: material.color.extend(material.opacity),
@@ -58,7 +57,8 @@ impl Uniform {
             specular,
             metallic,
             map_u: vec3(by_u[0], by_v[0], shift[0]),
-            roughness,
+            // The shader turns a Blinn-Phong one back into the exponent.
+            roughness: material.lobe_roughness(),
             map_v: vec3(by_u[1], by_v[1], shift[1]),
             normal_strength: material.normal_strength,
             occlusion_strength: Vec4::X * material.occlusion_strength,

@@ -71,6 +71,7 @@ fn patterns(mesh: &Mesh) -> Switches {
     let needs = |vertex: &Vertex| match vertex.finish[0] {
         number if number == Pattern::Plain as u8 => Switches::NONE,
         number if number == Pattern::Facade as u8 => Switches::FACADES | Switches::GLOSSY,
+        number if number == Pattern::Pane as u8 => Switches::GLOSSY,
         number => Switches::MOTTLED | Switches::GLOSSY.when(number == Pattern::Water as u8),
     };
     mesh.vertices.iter().fold(Switches::NONE, |all, vertex| all | needs(vertex))

@@ -1,7 +1,5 @@
 //! Textures on the GPU, with their smaller levels averaged as light is.
 
-use std::sync::LazyLock;
-
 use glam::{UVec2, Vec3, Vec4, uvec2};
 use limelight_world::{Texels, Texture, srgb};
 use wgpu::TextureFormat;
@@ -11,9 +9,6 @@ use crate::resources::{HDR, data_texture, halves};
 
 /// Cutoffs are rounded to steps this fine, so that a fade does not remake the levels on each frame.
 pub const CUTOFF_STEPS: f32 = 64.0;
-
-pub static LINEAR_FROM_SRGB: LazyLock<[f32; 256]> =
-    LazyLock::new(|| std::array::from_fn(|byte| srgb::to_linear(byte as f32 / 255.0)));
 
 /// How a texture's texels are to be read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -38,16 +33,26 @@ pub fn upload(gpu: &Gpu, texture: &Texture, reading: Reading) -> Option<wgpu::Te
         Texels::Bytes(texels) => (texels.len(), TextureFormat::Rgba8Unorm),
         Texels::Floats(texels) => (texels.len(), HDR),
     };
-    if count == 0 || count as u64 != size.as_u64vec2().element_product() {
+    let levels = size.max_element().checked_ilog2()? + 1;
+    let count_at =
+        |level: u32| (size >> level).max(UVec2::ONE).as_u64vec2().element_product() as usize;
+    let has_levels = format != HDR && count == (0..levels).map(count_at).sum::<usize>();
+    if size.min_element() == 0 || count != count_at(0) && !has_levels {
         return None;
     }
-    let levels = size.max_element().ilog2() + 1;
     let limit = gpu.device.limits().max_texture_dimension_2d;
     let skipped = (0..levels).find(|level| size.max_element() >> level <= limit)?;
     let descriptor = data_texture((size >> skipped).max(UVec2::ONE), format);
     let view =
         gpu.texture(&wgpu::TextureDescriptor { mip_level_count: levels - skipped, ..descriptor });
     match &texture.texels {
+        Texels::Bytes(texels) if has_levels => {
+            for level in skipped..levels {
+                let first: usize = (0..level).map(count_at).sum();
+                gpu.write_rows(&view, level - skipped, 0, &texels[first..][..count_at(level)]);
+            }
+            return Some(view);
+        }
         _ if skipped > 0 => {}
         Texels::Bytes(texels) => gpu.write_rows(&view, 0, 0, texels),
         Texels::Floats(texels) => {
@@ -79,13 +84,12 @@ pub fn upload(gpu: &Gpu, texture: &Texture, reading: Reading) -> Option<wgpu::Te
 }
 
 fn decoder(texture: &Texture, reading: Reading) -> impl Fn(usize) -> Vec4 {
-    let table = &*LINEAR_FROM_SRGB;
     move |index| {
         let texel = match &texture.texels {
             Texels::Bytes(texels) => {
                 let [red, green, blue, alpha] = texels[index];
                 let linear = |byte| {
-                    if reading.srgb { table[usize::from(byte)] } else { f32::from(byte) / 255.0 }
+                    if reading.srgb { srgb::byte_to_linear(byte) } else { f32::from(byte) / 255.0 }
                 };
                 Vec4::new(linear(red), linear(green), linear(blue), f32::from(alpha) / 255.0)
             }

@@ -23,10 +23,8 @@ use autosaver::Autosaver;
 pub use deriver::Deriver;
 use disk::Folder;
 pub use disk::moved_to;
+pub use limelight_api::Wake;
 use originals::Originals;
-
-/// Asks the window for a frame, from any thread.
-pub type Wake = Arc<dyn Fn() + Send + Sync>;
 
 pub struct Editor {
     pub registry: Arc<Registry>,

@@ -109,7 +109,9 @@ impl Viewport {
         tools.iter().for_each(|tool| (tool.paint)(cx, &mut scene));
         self.cube_card.choose(cx, &mut scene);
         if let Some(picture) = &mut self.picture {
-            picture.show(ui, view.rect, scene, self.quality, &|map| cx.snapshot.unseen_from(map));
+            picture.show(ui, view.rect, scene, self.quality, &|map, batches| {
+                cx.snapshot.seen_from(map, batches)
+            });
         }
         if flight::flown_camera(cx).is_some() {
             ui.painter().rect_stroke(view.rect, 0, (1.5, theme::ACCENT), egui::StrokeKind::Inside);

@@ -4,7 +4,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, TextureId, Ui, pos2};
 use glam::UVec2;
-use limelight_viewport::{Gpu, Quality, Renderer, Scene, Unseen};
+use limelight_viewport::{Gpu, Quality, Renderer, Scene, Seen};
 
 use super::cube_card::Unfolded;
 use super::rationing::Ration;
@@ -56,14 +56,7 @@ impl Picture {
         Some(Unfolded { texture: self.unfolded_texture?, side: self.unfolded_side? })
     }
 
-    pub fn show(
-        &mut self,
-        ui: &Ui,
-        rect: Rect,
-        scene: Scene,
-        wanted: Option<Quality>,
-        unseen: Unseen,
-    ) {
+    pub fn show(&mut self, ui: &Ui, rect: Rect, scene: Scene, wanted: Option<Quality>, seen: Seen) {
         // Off the pixel grid, the picture would be blurred by resampling.
         let rect = rect.round_to_pixels(ui.pixels_per_point());
         let pixels = rect.size() * ui.pixels_per_point();
@@ -81,7 +74,7 @@ impl Picture {
         let current = same.filter(|_| !is_relit).map(|drawn| drawn.2);
         let is_moving = self.is_slow && (dragging || now_s < self.changed_at_s + STILL_S);
         let still = wanted.unwrap_or(self.automatic);
-        let is_outdated = self.capture(ui.ctx(), &scene, size, still, unseen);
+        let is_outdated = self.capture(ui.ctx(), &scene, size, still, seen);
         let current = current.filter(|_| !is_outdated);
         let quality = if is_moving && current != Some(still) { Quality::Draft } else { still };
         if quality != still {
@@ -110,7 +103,7 @@ impl Picture {
         scene: &Scene,
         size: UVec2,
         quality: Quality,
-        unseen: Unseen,
+        seen: Seen,
     ) -> bool {
         let now_s = ctx.input(|input| input.time);
         let is_changing = now_s < self.changed_at_s + STILL_S;
@@ -119,7 +112,7 @@ impl Picture {
             ctx.request_repaint_after(rest.min(Duration::from_secs_f64(STILL_S)));
         } else {
             let begun = Instant::now();
-            let refresh = self.renderer.refresh_cube_maps(scene, size, quality, unseen, budget);
+            let refresh = self.renderer.refresh_cube_maps(scene, size, quality, seen, budget);
             self.ration.spend(now_s, begun.elapsed(), budget);
             refresh.again_in.into_iter().for_each(|wait| ctx.request_repaint_after(wait));
             self.lacks_capture |= refresh.has_changed;

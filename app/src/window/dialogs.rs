@@ -37,7 +37,7 @@ pub struct ExportForm {
     /// Each exporter that has something to write: its name, its summary and whether it is ticked.
     choices: Vec<(&'static str, &'static str, bool)>,
     selected_tiles: Vec<Tile>,
-    only_selected: bool,
+    pub only_selected: bool,
     engine: Option<export::Engine>,
     pub folder: String,
 }
@@ -73,12 +73,7 @@ impl ExportForm {
                     )
                 })
                 .collect(),
-            selected_tiles: editor
-                .session
-                .selection
-                .iter()
-                .filter_map(|path| path.strip_prefix("tiles/")?.parse().ok())
-                .collect(),
+            selected_tiles: editor.session.selection.tiles(),
             only_selected: false,
             engine,
             folder: last_folder.unwrap_or(&beside).display().to_string(),

@@ -195,6 +195,12 @@ impl App {
                     form.tick_only(name);
                 }
             }
+            Action::ExportTiles => {
+                self.ask_export();
+                if let Some(dialogs::Dialog::Export(form)) = &mut self.dialog {
+                    form.only_selected = true;
+                }
+            }
             Action::Reimport(id) => self.reimport(id),
             Action::Relink(id) => self.pick(picker::Purpose::Relink(id)),
             Action::Reveal(title) => self.dock.reveal(title),

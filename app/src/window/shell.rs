@@ -30,6 +30,11 @@ impl Shell {
     pub fn app(&self) -> Ref<'_, App> {
         self.0.borrow()
     }
+
+    /// For a script that flies the view. It does nothing with no project open.
+    pub fn view_from(&self, camera: limelight_world::Camera) {
+        self.0.borrow_mut().editor.iter_mut().for_each(|editor| editor.session.view_from(camera));
+    }
 }
 
 impl eframe::App for Shell {

@@ -14,6 +14,7 @@ mod editor;
 mod engines;
 mod fixtures;
 mod harness;
+mod impostors;
 mod incremental;
 mod lamps;
 mod layering;

@@ -157,8 +157,9 @@ fn a_probe_is_captured_with_the_building_beside_it_and_without_one_hidden_in_ano
     let mut scene = snapshot.scene(camera);
     snapshot.reflect(snapshot.document, &mut scene);
     let own = scene.reflections.maps.iter().find(|map| &*map.name.1 == "own").unwrap();
-    let unseen = snapshot.unseen_from(own);
-    let left_out = own.surroundings.batches.iter().filter(|batch| unseen.contains(&batch.key()));
+    let mut seen = own.surroundings.batches.clone();
+    snapshot.seen_from(own, &mut seen);
+    let left_out = own.surroundings.batches.iter().filter(|batch| !seen.contains(batch));
     assert_eq!(left_out.map(|batch| batch.bounds.min.x.round()).collect::<Vec<_>>(), [300.0]);
     assert_eq!(own.side, 512);
 }

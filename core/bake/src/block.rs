@@ -23,6 +23,8 @@ pub struct Block {
     pub tile: Aabb,
     pub detailed: Aabb,
     pub batches: Vec<Batch>,
+    /// Buildings, in full or as impostors. They are used whole, wherever they are.
+    pub buildings: Vec<Batch>,
     pub stand_ins: Vec<StandIn>,
     /// The height and the linear colour of endless ground.
     pub ground: Option<(f32, Vec3)>,
@@ -52,7 +54,9 @@ impl Block {
             max: (own.max - origin).with_y(1e5),
         };
         let (mut faces, region) = (Faces::new(column(self.tile)), column(self.detailed));
-        for batch in &self.batches {
+        let everywhere = Aabb::around(Vec3::ZERO, f32::MAX);
+        let whole = self.buildings.iter().map(|own| (own, everywhere));
+        for (batch, region) in self.batches.iter().map(|own| (own, region)).chain(whole) {
             let own = batch.mesh.bounds();
             let is_near = |instance: &&limelight_world::Instance| {
                 column(own.placed(instance.world_from_model())).touches(region)

@@ -35,7 +35,7 @@ pub struct Column {
     pub has_caster: bool,
     /// The sum of the hashes of its faces, for each of [`Self::REACHES_M`].
     pub hashes: [u64; 5],
-    /// Of what casts a shadow.
+    /// Of what casts a shadow, and has no impostor.
     bounds: Aabb,
     area_m2: f32,
     reflected_m2: Vec3,
@@ -51,12 +51,13 @@ impl Column {
     }
 }
 
-/// The columns from `first` to `last`, by X and Z, that have anything on or beside them.
-pub fn census(batches: &[Batch], first: IVec2, last: IVec2) -> BTreeMap<[i32; 2], Column> {
+/// The columns from `first` to `last`, by X and Z, that have anything on or beside them. Each
+/// batch comes with whether it needs a box to stand in for it.
+pub fn census(batches: &[(Batch, bool)], first: IVec2, last: IVec2) -> BTreeMap<[i32; 2], Column> {
     let corner = |column: IVec2| bounds_of(ivec3(column.x, 0, column.y));
     let region = Aabb { min: corner(first).min.with_y(-1e5), max: corner(last).max.with_y(1e5) };
     let (region, mut columns) = (region.grown(2.0 * LOOKUP_M), BTreeMap::<_, Column>::new());
-    for batch in batches {
+    for (batch, needs_box) in batches {
         let own = batch.mesh.bounds();
         for instance in batch.instances.iter() {
             let placed = own.placed(instance.world_from_model());
@@ -73,7 +74,12 @@ pub fn census(batches: &[Batch], first: IVec2, last: IVec2) -> BTreeMap<[i32; 2]
                 );
                 for place in (from.y..=to.y).flat_map(|z| (from.x..=to.x).map(move |x| ivec2(x, z)))
                 {
-                    columns.entry(place.to_array()).or_default().add(&face, class, corner(place));
+                    columns.entry(place.to_array()).or_default().add(
+                        &face,
+                        class,
+                        corner(place),
+                        *needs_box,
+                    );
                 }
             }
         }
@@ -83,7 +89,7 @@ pub fn census(batches: &[Batch], first: IVec2, last: IVec2) -> BTreeMap<[i32; 2]
 }
 
 impl Column {
-    fn add(&mut self, face: &Face, class: usize, ground: Aabb) {
+    fn add(&mut self, face: &Face, class: usize, ground: Aabb, needs_box: bool) {
         let clipped = |corners: [Vec3; 3], within: Aabb| {
             let ring = Ring::new(corners).between(Vec4::X, within.min.x, within.max.x);
             ring.between(Vec4::Z, within.min.z, within.max.z)
@@ -105,7 +111,7 @@ impl Column {
         let ring = clipped(corners, ground);
         let Some((area_m2, center)) = ring.measure() else { return };
         self.hashes[class] = self.hashes[class].wrapping_add(hash(face));
-        if !face.lies_on_ground {
+        if needs_box && !face.lies_on_ground {
             self.bounds = self.bounds.union(Aabb::of(ring.corners().iter().copied()));
             self.area_m2 += area_m2;
             self.reflected_m2 += face.color * face.mapped(Slot::Color, &[center]) * area_m2;

@@ -3,6 +3,8 @@
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::SystemTime;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -13,6 +15,8 @@ use crate::Key;
 pub struct DiskCache {
     folder: PathBuf,
     budget_bytes: u64,
+    /// What may be written before the folder is measured again.
+    slack_bytes: Arc<AtomicI64>,
 }
 
 impl DiskCache {
@@ -22,14 +26,14 @@ impl DiskCache {
     }
 
     pub fn with_budget(folder: PathBuf, budget_bytes: u64) -> Self {
-        Self { folder, budget_bytes }
+        Self { folder, budget_bytes, slack_bytes: Arc::default() }
     }
 
     fn path(&self, key: Key) -> PathBuf {
         self.folder.join(format!("{key:032x}"))
     }
 
-    pub(crate) fn get<T>(&self, key: Key, decode: fn(&[u8]) -> Option<T>) -> Option<T> {
+    pub fn get<T>(&self, key: Key, decode: fn(&[u8]) -> Option<T>) -> Option<T> {
         let path = self.path(key);
         let bytes = fs::read(Some(&path).filter(|path| path.is_file())?).ok()?;
         let (contents, checksum) = bytes.split_last_chunk()?;
@@ -38,7 +42,7 @@ impl DiskCache {
         Some(value)
     }
 
-    pub(crate) fn put(&self, key: Key, contents: &[u8]) {
+    pub fn put(&self, key: Key, contents: &[u8]) {
         // A project from elsewhere must not steer writes out of its folder.
         if self.folder.ancestors().take(2).any(Path::is_symlink) {
             return;
@@ -55,7 +59,11 @@ impl DiskCache {
         if write().is_err() {
             let _ = fs::remove_file(self.path(key));
         }
-        self.trim();
+        let bytes = contents.len() as i64;
+        if self.slack_bytes.fetch_sub(bytes, Ordering::Relaxed) <= bytes {
+            self.slack_bytes.store((self.budget_bytes / 64) as i64, Ordering::Relaxed);
+            self.trim();
+        }
     }
 
     /// The least recently used go first.

@@ -41,6 +41,11 @@ impl<T> Keyed<T> {
         Self { key, value: Arc::new(value) }
     }
 
+    /// The same value under another key.
+    pub fn salted(&self, salt: Key) -> Self {
+        Self { key: self.key ^ salt, value: self.value.clone() }
+    }
+
     pub fn key(&self) -> Key {
         self.key
     }

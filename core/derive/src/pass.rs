@@ -145,6 +145,10 @@ impl Pass<'_> {
         outputs
     }
 
+    pub fn disk(&self) -> Option<&DiskCache> {
+        self.engine.disk.as_ref()
+    }
+
     /// Whether every stage so far has finished.
     pub fn is_up_to_date(&self) -> bool {
         self.report.pending.is_empty()

@@ -34,6 +34,17 @@ pub fn union<'a>(parts: impl IntoIterator<Item = &'a Polygon>) -> Vec<Polygon> {
     polygons(contours(parts).simplify_shape(FillRule::NonZero))
 }
 
+/// All that some rings wind round, whichever way.
+pub fn fill(rings: &[Vec<DVec2>]) -> Vec<Polygon> {
+    polygons(
+        rings
+            .iter()
+            .map(|ring| contour(ring))
+            .collect::<Vec<_>>()
+            .simplify_shape(FillRule::NonZero),
+    )
+}
+
 pub fn difference(from: &[Polygon], cut: &[Polygon]) -> Vec<Polygon> {
     polygons(contours(from).overlay(&contours(cut), OverlayRule::Difference, FillRule::NonZero))
 }

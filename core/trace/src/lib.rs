@@ -11,6 +11,7 @@ mod tree;
 pub use emitter::{Emitter, LONGEST_REACH_M, horizontal_lux};
 pub use occluders::{Hit, Occluders};
 pub use scenery::Scenery;
+pub use shape::Triangles;
 
 #[cfg(test)]
 mod tests;

@@ -17,7 +17,22 @@ pub struct Shape {
     mesh: Keyed<Mesh>,
     pub bounds: Aabb,
     /// Built when a ray first reaches an instance.
-    triangles: OnceLock<Tree<[Vec3; 3]>>,
+    triangles: OnceLock<Triangles>,
+}
+
+/// Opaque from both sides.
+pub struct Triangles(Tree<[Vec3; 3]>);
+
+impl Triangles {
+    pub fn new(all: impl Iterator<Item = [Vec3; 3]>) -> Self {
+        Self(Tree::new(all.map(|own| (own, Aabb::of(own))).collect()))
+    }
+
+    /// Whether one lies within a distance along a unit vector.
+    pub fn blocks(&self, origin: Vec3, direction: Vec3, distance: f32) -> bool {
+        let ray = Ray::new(origin.into(), direction.into(), 0.0, distance);
+        self.0.any(ray, |triangle| meet(&ray, *triangle).is_some())
+    }
 }
 
 impl Shape {
@@ -38,8 +53,7 @@ impl Shape {
     }
 
     fn triangles(&self) -> &Tree<[Vec3; 3]> {
-        let build = || Tree::new(self.mesh.triangles().map(|own| (own, Aabb::of(own))).collect());
-        self.triangles.get_or_init(build)
+        &self.triangles.get_or_init(|| Triangles::new(self.mesh.triangles())).0
     }
 
     pub fn blocks(&self, ray: Ray) -> bool {

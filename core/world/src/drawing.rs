@@ -92,7 +92,8 @@ pub struct Instance {
     pub glow: Vec3,
     /// From 0 for paint to 1 for metal.
     pub metal: f32,
-    /// Marks a bulb, or names the cube map that a chrome ball shows.
+    /// Marks a bulb, or names the cube map that a chrome ball shows. With a material and a first
+    /// number above zero, it is what texture coordinates are multiplied by and what is then added.
     pub stripes: [f32; 4],
 }
 

@@ -85,6 +85,21 @@ impl<M> Default for Material<M> {
 }
 
 impl<M> Material<M> {
+    /// Before its map. A Blinn-Phong exponent is converted as by Walter and others (2007).
+    pub fn lobe_roughness(&self) -> f32 {
+        if self.blinn_phong {
+            (2.0 / (self.shininess.max(0.0) + 2.0)).powf(0.25)
+        } else {
+            self.roughness
+        }
+    }
+
+    /// Whether it is one even colour that glows or mirrors.
+    pub fn shines(&self) -> bool {
+        self.maps.iter().all(Option::is_none)
+            && (self.emissive != Vec3::ZERO || self.lobe_roughness() <= 0.25)
+    }
+
     /// The same material, with its maps named another way.
     pub fn with_maps<N>(&self, mut find: impl FnMut(Slot, &M) -> Option<N>) -> Material<N> {
         Material {

@@ -19,6 +19,8 @@ pub enum Pattern {
     /// Mown grass.
     Turf = 4,
     Water = 5,
+    /// Glass that takes no tint, and gives off its instance's glow only at night.
+    Pane = 6,
 }
 
 /// Of surfaces that lie in one plane, the higher layer shows, at any distance.
@@ -92,20 +94,6 @@ impl Vertex {
             finish: [finish.pattern as u8, finish.layer.0, finish.glows.into(), finish.seed],
             ..self
         }
-    }
-
-    /// Its linear colour, with its pattern averaged out, and the luminance of its windows at night.
-    /// `patterns.wgsl` has the same numbers.
-    pub fn mean_paint(&self, tint: Vec3) -> (Vec3, Vec3) {
-        let [red, green, blue, _] =
-            self.srgb.map(|own| crate::srgb::to_linear(f32::from(own) / 255.0));
-        let color = vec3(red, green, blue) * tint;
-        if self.finish[0] != Pattern::Facade as u8 {
-            return (color, Vec3::ZERO);
-        }
-        let seed = f32::from(self.finish[3]);
-        let glass = (0.42 + 0.42 * (seed * 0.173).fract()) * (0.46 + 0.16 * (seed * 0.311).fract());
-        (color.lerp(vec3(0.035, 0.05, 0.07) * 1.1, glass), vec3(2.1, 1.35, 0.6) * 0.1 * glass)
     }
 
     /// How many layers would show over it.

@@ -1,9 +1,17 @@
 //! The sRGB transfer curve, for one channel.
 
+use std::sync::LazyLock;
+
 pub fn from_linear(linear: f32) -> f32 {
     if linear <= 0.003_130_8 { linear * 12.92 } else { 1.055 * linear.powf(1.0 / 2.4) - 0.055 }
 }
 
 pub fn to_linear(srgb: f32) -> f32 {
     if srgb <= 0.04045 { srgb / 12.92 } else { ((srgb + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn byte_to_linear(srgb: u8) -> f32 {
+    static TABLE: LazyLock<[f32; 256]> =
+        LazyLock::new(|| std::array::from_fn(|byte| to_linear(byte as f32 / 255.0)));
+    TABLE[usize::from(srgb)]
 }

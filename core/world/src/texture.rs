@@ -40,7 +40,8 @@ impl Texture {
 /// Red, green, blue and straight alpha.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub enum Texels {
-    /// sRGB or linear, as the [`crate::Slot`] that uses them says.
+    /// sRGB or linear, as the [`crate::Slot`] that uses them says. Every smaller level may follow the
+    /// first, which spares the renderer making them.
     Bytes(Vec<[u8; 4]>),
     /// Always linear.
     Floats(Vec<[f32; 4]>),

@@ -9,6 +9,9 @@ use limelight_derive::{Channels, Pass};
 
 use crate::Snapshot;
 
+/// Asks the window for a frame, from any thread.
+pub type Wake = Arc<dyn Fn() + Send + Sync>;
+
 /// A project's `baked/`. Clones share all that has been read from it.
 #[derive(Clone)]
 pub struct Bakes(Arc<Shared>);
@@ -16,7 +19,7 @@ pub struct Bakes(Arc<Shared>);
 struct Shared {
     folder: PathBuf,
     /// Only a window has one.
-    wake: Option<Arc<dyn Fn() + Send + Sync>>,
+    wake: Option<Wake>,
     revision: Arc<AtomicU64>,
     kept: Mutex<Channels>,
 }
@@ -30,11 +33,11 @@ impl Bakes {
     }
 
     /// For a window, which is woken when something has been read in the background.
-    pub fn waking(folder: PathBuf, wake: Arc<dyn Fn() + Send + Sync>) -> Self {
+    pub fn waking(folder: PathBuf, wake: Wake) -> Self {
         Self::with(folder, Some(wake))
     }
 
-    fn with(folder: PathBuf, wake: Option<Arc<dyn Fn() + Send + Sync>>) -> Self {
+    fn with(folder: PathBuf, wake: Option<Wake>) -> Self {
         Self(Arc::new(Shared { folder, wake, revision: Arc::default(), kept: Mutex::default() }))
     }
 
@@ -64,6 +67,13 @@ impl Bakes {
             kept.publish(made.clone());
             made
         })
+    }
+}
+
+impl<'a> Snapshot<'a> {
+    /// Only a window's has one. Without it, whatever a picture needs is waited for.
+    pub fn wake(self) -> Option<&'a Wake> {
+        self.bakes?.0.wake.as_ref()
     }
 }
 

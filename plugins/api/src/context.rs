@@ -27,6 +27,8 @@ pub enum Action {
     Refuse(String),
     /// Asks where to, with only the exporter of that name ticked.
     Export(&'static str),
+    /// The same, for the selected tiles.
+    ExportTiles,
     Reimport(Id),
     Relink(Id),
     /// Brings the panel with that title to the front.

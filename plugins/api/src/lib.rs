@@ -9,6 +9,7 @@ mod context;
 pub mod export;
 mod ground;
 pub mod import;
+mod levels;
 mod lifetime;
 mod operation;
 mod outline;
@@ -27,9 +28,10 @@ mod tool;
 pub mod widgets;
 mod world;
 
-pub use bakes::{Bakes, BakingStep, ForBake};
+pub use bakes::{Bakes, BakingStep, ForBake, Wake};
 pub use context::{Action, Carried, Clock, Cx, FramesCurves, Placing, Session, sky_edits};
 pub use egui_material_icons::{MaterialIcon as Icon, icons};
+pub use levels::{Levels, TileCommand, TileLayer};
 pub use lifetime::Lifetimes;
 pub use limelight_viewport::{GroundMap, Scene, ViewMode};
 pub use operation::{Operation, OperationKind};
@@ -57,5 +59,15 @@ pub fn grouped(count: usize) -> String {
         count.to_string()
     } else {
         format!("{},{:03}", grouped(count / 1000), count % 1000)
+    }
+}
+
+/// `12 kB`, `3.4 MB`, `220 MB`.
+pub fn size(bytes: u64) -> String {
+    match bytes as f64 / 1e6 {
+        megabytes @ ..0.1 => format!("{:.0} kB", megabytes * 1000.0),
+        megabytes @ ..10.0 => format!("{megabytes:.1} MB"),
+        megabytes @ ..1000.0 => format!("{megabytes:.0} MB"),
+        megabytes => format!("{:.1} GB", megabytes / 1000.0),
     }
 }

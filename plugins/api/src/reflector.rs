@@ -3,6 +3,7 @@
 use limelight_derive::{Key, Keyed};
 use limelight_document::Document;
 use limelight_viewport::CubeMap;
+use limelight_world::Batch;
 
 use crate::{Scene, Snapshot};
 
@@ -21,7 +22,13 @@ impl Snapshot<'_> {
         self.registry.finishers.iter().for_each(|finish| finish(self, scene));
     }
 
-    pub fn unseen_from(self, map: &CubeMap) -> Keyed<Vec<Key>> {
-        self.registry.reflectors.iter().find_map(|own| (own.unseen)(self, map)).unwrap_or_default()
+    /// Turns a map's surroundings into what it shows: less what it cannot see, at its own levels of detail.
+    pub fn seen_from(self, map: &CubeMap, batches: &mut Vec<Batch>) {
+        if let Some(unseen) =
+            self.registry.reflectors.iter().find_map(|own| (own.unseen)(self, map))
+        {
+            batches.retain(|batch| unseen.binary_search(&batch.key()).is_err());
+        }
+        self.registry.cube_finishers.iter().for_each(|finish| finish(self, map, batches));
     }
 }

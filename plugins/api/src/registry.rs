@@ -3,8 +3,9 @@ use std::sync::Arc;
 use glam::Affine3A;
 use limelight_derive::Pass;
 use limelight_document::{Document, Edit, Id, Object, Record, Schema};
+use limelight_viewport::CubeMap;
 use limelight_world::map::{Maps, Tally};
-use limelight_world::{Aabb, Camera};
+use limelight_world::{Aabb, Batch, Camera};
 
 use crate::export::{EngineWriter, Exporter};
 use crate::import::Importer;
@@ -40,6 +41,10 @@ pub struct Registry {
     pub reflectors: Vec<crate::Reflector>,
     /// These follow the reflectors, and add what only the picture's own camera needs.
     pub finishers: Vec<fn(Snapshot, &mut Scene)>,
+    /// The same for the batches of one cube map, when it is captured.
+    pub cube_finishers: Vec<fn(Snapshot, &CubeMap, &mut Vec<Batch>)>,
+    pub tile_layers: Vec<crate::TileLayer>,
+    pub tile_commands: Vec<crate::TileCommand>,
     pub lifetimes: Vec<crate::Lifetimes>,
     /// Each says what it would take from a map, for the report of an import.
     pub map_readers: Vec<fn(&Maps) -> Tally>,

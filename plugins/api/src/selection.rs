@@ -1,5 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
+use limelight_derive::Tile;
 use limelight_document::Id;
 
 /// The paths of the selected things, which every panel shares.
@@ -32,6 +33,10 @@ impl Selection {
             .filter(|path| path.split('/').next() == Some(section))
             .map(String::from)
             .collect()
+    }
+
+    pub fn tiles(&self) -> Vec<Tile> {
+        self.iter().filter_map(|path| path.strip_prefix("tiles/")?.parse().ok()).collect()
     }
 
     pub fn set(&mut self, paths: impl IntoIterator<Item = String>) {

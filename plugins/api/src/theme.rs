@@ -29,6 +29,13 @@ pub const SKY: Color32 = Color32::from_rgb(86, 180, 233);
 pub const GREEN: Color32 = Color32::from_rgb(20, 184, 138);
 pub const PINK: Color32 = Color32::from_rgb(220, 135, 185);
 pub const YELLOW: Color32 = Color32::from_rgb(244, 226, 120);
+/// For amounts, from little to much. It grows lighter, so it reads without its hues.
+pub const RAMP: [Color32; 4] = [
+    Color32::from_rgb(58, 66, 122),
+    Color32::from_rgb(52, 112, 156),
+    Color32::from_rgb(84, 184, 150),
+    YELLOW,
+];
 /// For X, Y and Z, and a curve's channels.
 pub const AXES: [Color32; 4] = [Color32::from_rgb(240, 108, 84), GREEN, SKY, YELLOW];
 

@@ -79,6 +79,7 @@ impl Island {
         self.blocks(&mut file, diagonal);
         let mut edits = generated_source(self.name, file.finish());
         edits.push(Edit::set("cameras/main", camera));
+        edits.push(Edit::set("city/facades", "kit"));
         edits
     }
 

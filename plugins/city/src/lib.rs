@@ -10,6 +10,7 @@ mod hills;
 mod items;
 mod junctions;
 mod kerbs;
+mod kit;
 mod mesh_buildings;
 mod mesh_streets;
 mod road_tool;
@@ -22,6 +23,7 @@ use limelight_api::{Command, Registry, Sample};
 
 pub fn register(registry: &mut Registry) {
     registry.section::<roads::RoadOverride>();
+    registry.section::<kit::CitySettings>();
     registry.commands.push(Command::adding("Draw road", road_tool::start));
     registry.inspectors.push(("roads", road_tool::inspect));
     registry.steps.push(stages::derive);

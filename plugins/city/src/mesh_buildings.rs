@@ -7,7 +7,7 @@ use limelight_world::{Batch, Finish, Mesh, Pattern};
 
 use crate::classify::STOREY_M;
 
-const BAY_M: f64 = 2.9;
+pub const BAY_M: f64 = 2.9;
 const TOWER_M: f64 = 55.0;
 /// Brick, stone and render for low buildings; concrete and steel for towers.
 const WALLS: [[u8; 3]; 8] = [
@@ -25,28 +25,48 @@ const TOWER_WALLS: [[u8; 3]; 4] =
 const ROOFS: [[u8; 3]; 5] =
     [[150, 148, 144], [112, 110, 110], [172, 168, 160], [132, 124, 116], [96, 96, 100]];
 
-/// Those that belong to a tile. One that spans several is drawn by only one of them.
-pub fn buildings(tile: Bounds, district: &District) -> Vec<Batch> {
-    let mut mesh = Mesh::default();
-    for building in &district.buildings {
-        if building.role.is_extruded() && tile.contains(building.footprint.interior_point()) {
-            extrude(&mut mesh, building);
+/// In sRGB.
+#[derive(Clone, Copy, serde::Serialize)]
+pub struct Colors {
+    pub wall: [u8; 3],
+    pub roof: [u8; 3],
+}
+
+impl Colors {
+    pub fn of(building: &Building) -> Self {
+        let pick = |colors: &[[u8; 3]]| colors[usize::from(building.style) % colors.len()];
+        Self {
+            wall: pick(if is_tower(building) { &TOWER_WALLS } else { &WALLS }),
+            roof: pick(&ROOFS),
         }
     }
+}
+
+pub fn is_tower(building: &Building) -> bool {
+    building.height_m() > TOWER_M || building.role == Role::Part
+}
+
+/// One that spans several tiles belongs to only one of them.
+pub fn belongs(building: &Building, tile: Bounds) -> bool {
+    let point = building.footprint.interior_point();
+    building.role.is_extruded() && tile.contains(point) && point.cmplt(tile.max).all()
+}
+
+pub fn buildings(tile: Bounds, district: &District) -> Vec<Batch> {
+    let mut mesh = Mesh::default();
+    district
+        .buildings
+        .iter()
+        .filter(|own| belongs(own, tile))
+        .for_each(|own| extrude(&mut mesh, own));
     vec![Batch::single(mesh)]
 }
 
-fn extrude(
-    mesh: &mut Mesh,
-    &Building { ref footprint, ground_m, base_m, top_m, role, style, .. }: &Building,
-) {
-    let pick = |colors: &[[u8; 3]]| Finish {
-        seed: style,
-        ..Finish::new(colors[usize::from(style) % colors.len()])
-    };
-    let wall =
-        pick(if top_m - ground_m > TOWER_M || role == Role::Part { &TOWER_WALLS } else { &WALLS });
-    mesh.level(footprint, top_m, true, pick(&ROOFS).pattern(Pattern::Paving));
+pub fn extrude(mesh: &mut Mesh, building: &Building) {
+    let &Building { ref footprint, ground_m, base_m, top_m, role, style, .. } = building;
+    let Colors { wall, roof } = Colors::of(building);
+    let [wall, roof] = [wall, roof].map(|srgb| Finish { seed: style, ..Finish::new(srgb) });
+    mesh.level(footprint, top_m, true, roof.pattern(Pattern::Paving));
     if base_m > ground_m {
         mesh.level(footprint, base_m, false, wall);
     }

@@ -1,12 +1,14 @@
 use limelight_api::{Drawing, Extent, Problem, Severity, Workspace, World};
-use limelight_derive::{Keyed, Pass, Stage, TileStage};
+use limelight_derive::{Keyed, Pass, Stage, TileMap, TileStage};
 use limelight_document::{Document, Edit};
 use limelight_geometry::{Bounds, lift};
 use limelight_world::city::{City, District, Site};
+use limelight_world::detail::{Lot, Lots};
 use limelight_world::map::Maps;
 use limelight_world::terrain::Terrain;
 use limelight_world::{Aabb, Batch};
 
+use crate::kit::{self, CitySettings, Facades};
 use crate::roads::RoadOverride;
 use crate::{build, hills, mesh_buildings, mesh_streets};
 
@@ -40,6 +42,19 @@ const BUILDINGS: TileStage<Keyed<City>, (Bounds, Keyed<District>), Vec<Batch>> =
     tiles: |city| city.tiles.clone(),
     gather: |city, tile| (city.grid.corners(tile).into(), city.districts[&tile].clone()),
     compute: |(tile, district)| mesh_buildings::buildings(*tile, district),
+};
+
+type Extruded = (Keyed<City>, TileMap<Vec<Batch>>, Facades);
+
+const LOTS: TileStage<Extruded, (Site, Keyed<Vec<Batch>>, Facades), Lot> = TileStage {
+    name: "Designing facades",
+    version: 1,
+    touched: |_, _| None,
+    tiles: |(_, extruded, _)| extruded.keys().copied().collect(),
+    gather: |(city, extruded, facades), tile| {
+        (city.site(tile, kit::MARGIN_M), extruded[&tile].clone(), *facades)
+    },
+    compute: kit::lot,
 };
 
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
@@ -89,9 +104,12 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     world.channels.publish(city);
 }
 
-pub fn draw(_: &Document, pass: &mut Pass, world: &mut World) {
+pub fn draw(document: &Document, pass: &mut Pass, world: &mut World) {
     let Some(city) = world.channels.get::<Keyed<City>>().cloned() else { return };
-    world.channels.publish(Drawing::Tiles(pass.run_tiles(&BUILDINGS, &city)));
+    let (extruded, facades) =
+        (pass.run_tiles(&BUILDINGS, &city), document.settings::<CitySettings>().facades);
+    world.channels.publish(Lots(pass.run_tiles(&LOTS, &(city.clone(), extruded.clone(), facades))));
+    world.channels.publish(Drawing::Tiles(extruded));
     world.channels.publish(Drawing::Tiles(pass.run_tiles(&STREETS, &city)));
     world
         .channels

@@ -78,6 +78,7 @@ fn register_analysis(registry: &mut Registry) {
     ]);
     registry.references.push(areas::RULE_REFERENCE);
     registry.boxes.push(areas::bounds);
+    registry.tile_layers.push(measure::problems::DARK_TILES);
     registry.inspectors.push((areas::LightingArea::SECTION, |ui, cx, _| {
         ui.horizontal(|ui| {
             limelight_api::placed::place_button(ui, cx, icons::ICON_PENTAGON, areas::tool::DRAWING)

@@ -37,6 +37,8 @@ pub fn register(registry: &mut Registry) {
     registry.finishers.push(view::finish);
     registry.tools.extend(view::tools());
     registry.commands.push(panel::BAKE);
+    registry.tile_layers.push(panel::tiles::LAYER);
+    registry.tile_commands.push(panel::tiles::BAKE);
     registry.panels.push(PanelKind {
         title: panel::TITLE,
         workspaces: &[Workspace::Lighting],

@@ -78,10 +78,17 @@ impl Status {
         true
     }
 
-    /// For the window's bake, which drafts bare tiles first.
-    pub(crate) fn time_left(&self, order: &Order) -> Duration {
-        let bare = self.tiles.values().filter(|own| own.is_bare).map(|own| own.due_cost);
-        order.estimate(self.all.due_cost) + order.drafting().estimate(bare.sum())
+    /// For the window's bake, which drafts bare tiles first. No tiles means all.
+    pub(crate) fn time_left(&self, order: &Order, tiles: &[Tile]) -> Duration {
+        let wanted = || {
+            self.tiles
+                .iter()
+                .filter(|own| tiles.is_empty() || tiles.contains(own.0))
+                .map(|own| own.1)
+        };
+        let bare = wanted().filter(|own| own.is_bare).map(|own| own.due_cost);
+        order.estimate(wanted().map(|own| own.due_cost).sum())
+            + order.drafting().estimate(bare.sum())
     }
 
     /// A warning for whatever uses the bake as it is.

@@ -1,12 +1,11 @@
 //! Draws what surrounds a point into the six faces of a cube.
 
 use glam::{UVec2, Vec3};
-use limelight_derive::Key;
 use limelight_world::Camera;
 use wgpu::{TextureUsages, TextureView};
 
-use super::CubeMap;
 use super::atlas::FACES;
+use super::{CubeMap, Seen};
 use crate::forward::{self, Forward};
 use crate::frame::Frame;
 use crate::ground::Ground;
@@ -91,7 +90,7 @@ impl Faces {
         &mut self,
         surfaces: &mut Surfaces,
         map: &CubeMap,
-        unseen: &[Key],
+        seen: Seen,
         quality: Quality,
         reflections: wgpu::BindGroup,
     ) {
@@ -109,9 +108,7 @@ impl Faces {
         let (lighting, switches) = self.lighting.prepare(&scene, view, 0.0, &mut casting);
         self.gpu.queue.submit([encoder.finish()]);
 
-        if !unseen.is_empty() {
-            scene.batches.retain(|batch| unseen.binary_search(&batch.key()).is_err());
-        }
+        seen(map, &mut scene.batches);
         let variant = forward::variant(&self.gpu, &scene, budget, switches);
         let ground = self.ground.under(map.position, &scene);
         let forward = Forward { quality, variant, lighting, reflections, ground, balls: None };

@@ -27,7 +27,7 @@ use atlas::Atlas;
 use choice::Allowance;
 use faces::Faces;
 use lookup::{InUse, Sheet};
-pub use model::{CubeMap, GLOSS_LEVELS, Influence, MOST_MARKERS, Reflections, Unseen};
+pub use model::{CubeMap, GLOSS_LEVELS, Influence, MOST_MARKERS, Reflections, Seen};
 use prefilter::{Prefilter, Texels};
 pub use read::CubeLevels;
 use schedule::{Schedule, Step};
@@ -182,7 +182,7 @@ impl Renderer {
         scene: &Scene,
         size: UVec2,
         quality: Quality,
-        unseen: Unseen,
+        seen: Seen,
         budget: Duration,
     ) -> Refresh {
         let (gpu, surfaces, own) = (&self.gpu, &mut self.surfaces, &mut self.cube_maps);
@@ -201,13 +201,7 @@ impl Renderer {
             match step {
                 Step::Shadows => {
                     let no_maps = own.group(scene, &[]);
-                    studio(&mut own.studio, gpu).0.begin(
-                        surfaces,
-                        map,
-                        &unseen(map),
-                        quality,
-                        no_maps,
-                    );
+                    studio(&mut own.studio, gpu).0.begin(surfaces, map, seen, quality, no_maps);
                 }
                 Step::Face(face) => studio(&mut own.studio, gpu).0.draw(surfaces, face),
                 Step::Filter { layer } => {
@@ -233,11 +227,11 @@ impl Renderer {
         scene: &Scene,
         size: UVec2,
         quality: Quality,
-        unseen: Unseen,
+        seen: Seen,
     ) -> Result<(), GpuError> {
         self.cube_maps.schedule.hurry();
         finished(&self.gpu.clone(), || {
-            self.refresh_cube_maps(scene, size, quality, unseen, Duration::MAX);
+            self.refresh_cube_maps(scene, size, quality, seen, Duration::MAX);
         })
     }
 }

@@ -1,6 +1,6 @@
 use glam::Vec3;
-use limelight_derive::{Key, Keyed, key_of};
-use limelight_world::{Aabb, Camera, Id};
+use limelight_derive::{Keyed, key_of};
+use limelight_world::{Aabb, Batch, Camera, Id};
 
 use crate::Scene;
 
@@ -9,8 +9,8 @@ pub const GLOSS_LEVELS: usize = 5;
 /// Further cube maps with a sphere are not used.
 pub const MOST_MARKERS: usize = 8;
 
-/// For a cube map, the sorted keys of the batches that its faces leave out. They still cast shadows.
-pub type Unseen<'a> = &'a dyn Fn(&CubeMap) -> Keyed<Vec<Key>>;
+/// Turns the batches that surround a cube map, which cast its shadows, into those that its faces draw.
+pub type Seen<'a> = &'a dyn Fn(&CubeMap, &mut Vec<Batch>);
 
 /// What surfaces mirror. With no maps, that is the sky.
 #[derive(Clone, Debug, Default, PartialEq)]

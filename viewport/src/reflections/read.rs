@@ -1,11 +1,10 @@
 //! A cube map on the CPU, for files.
 
 use glam::UVec2;
-use limelight_derive::Key;
 
 use super::atlas::{FACES, sheet_size};
 use super::prefilter::Texels;
-use super::{CubeMap, GLOSS_LEVELS};
+use super::{CubeMap, GLOSS_LEVELS, Seen};
 use crate::capture::finished;
 use crate::readback::Readback;
 use crate::resources::{HDR, size_of_view};
@@ -20,8 +19,8 @@ impl CubeMap {
 }
 
 impl Renderer {
-    /// Captures a map at exactly its side, without the batches whose sorted keys are given.
-    pub fn read_cube_map(&mut self, map: &CubeMap, unseen: &[Key]) -> Result<CubeLevels, GpuError> {
+    /// Captures a map at exactly its side.
+    pub fn read_cube_map(&mut self, map: &CubeMap, seen: Seen) -> Result<CubeLevels, GpuError> {
         if !CubeMap::SIDES.contains(&map.side) {
             return Err(GpuError::CubeSide);
         }
@@ -31,7 +30,7 @@ impl Renderer {
             self.cube_maps.schedule.hurry();
             let no_maps = self.cube_maps.group(&map.surroundings, &[]);
             let (faces, prefilter) = super::studio(&mut self.cube_maps.studio, &gpu);
-            faces.begin(&mut self.surfaces, map, unseen, Quality::High, no_maps);
+            faces.begin(&mut self.surfaces, map, seen, Quality::High, no_maps);
             (0..FACES).for_each(|face| faces.draw(&mut self.surfaces, face));
             let sheets =
                 std::array::from_fn(|level| gpu.attachment(sheet_size(map.side >> level), HDR, 1));

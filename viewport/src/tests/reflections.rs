@@ -17,12 +17,13 @@ fn under_sky(radiance: Vec3) -> Scene {
 }
 
 fn read(scene: &Scene, unseen: &[limelight_derive::Key]) -> CubeLevels {
-    renderer().read_cube_map(&map("a", Vec3::ZERO, Influence::None, scene), unseen).unwrap()
+    let seen = |_: &_, batches: &mut Vec<Batch>| batches.retain(|own| !unseen.contains(&own.key()));
+    renderer().read_cube_map(&map("a", Vec3::ZERO, Influence::None, scene), &seen).unwrap()
 }
 
 fn reflected(scene: &Scene) -> Picture {
     let mut renderer = renderer();
-    renderer.finish_cube_maps(scene, SIZE, Quality::Low, &|_| Keyed::default()).unwrap();
+    renderer.finish_cube_maps(scene, SIZE, Quality::Low, &|_, _| {}).unwrap();
     collect(SIZE.x, |sink| renderer.capture(scene, SIZE, Quality::Low, Output::Luminance, sink))
 }
 

@@ -90,5 +90,5 @@ fn parse_value(text: &str, kind: ParameterKind) -> Result<Vec3, String> {
 fn parse_hex(text: &str) -> Option<Vec3> {
     let digits = text.strip_prefix('#').filter(|digits| digits.len() == 6)?;
     let [_, srgb @ ..] = u32::from_str_radix(digits, 16).ok()?.to_be_bytes();
-    Some(Vec3::from(srgb.map(|byte| crate::mipmaps::LINEAR_FROM_SRGB[usize::from(byte)])))
+    Some(Vec3::from(srgb.map(limelight_world::srgb::byte_to_linear)))
 }

@@ -52,15 +52,15 @@ pub fn faces_of<'a>(
         }
         let (color, glow) = match &batch.material {
             Some(material) => {
-                let colors = vertices.map(|vertex| vertex.mean_paint(instance.tint).0);
+                let colors = vertices.map(|vertex| vertex.mean_paint(instance).albedo);
                 (
                     material.color * colors.iter().sum::<Vec3>() / 3.0,
                     [material.emissive, Vec3::ZERO],
                 )
             }
             None => {
-                let (color, windows) = vertices[0].mean_paint(instance.tint);
-                (color, [instance.glow * f32::from(vertices[0].glows()), windows])
+                let paint = vertices[0].mean_paint(instance);
+                (paint.albedo, [paint.glow, paint.night_glow])
             }
         };
         Some(Face {

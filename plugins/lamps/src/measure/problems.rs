@@ -1,7 +1,8 @@
 //! Dark regions, as Problems, the Outliner and `get` show them.
 
 use limelight_api::{
-    Collection, Generated, Item, Problem, Severity, World, counted, grouped, icons, object,
+    Collection, Generated, Item, Problem, Severity, TileLayer, World, counted, grouped, icons,
+    object, theme,
 };
 use limelight_derive::{Grid, Keyed};
 use limelight_document::{Document, Record};
@@ -47,6 +48,26 @@ pub const REGIONS: Collection = Collection {
         },
         anchor: |_, _, _| false,
     }),
+};
+
+pub const DARK_TILES: TileLayer = TileLayer {
+    title: "Dark",
+    help: "Where streets are under their minimum at night, with the fill's lamps",
+    classes: &[
+        (theme::HOVER, "Not measured"),
+        (theme::RAMP[1], "All lit"),
+        (theme::YELLOW, "Under 50 m² dark"),
+        (theme::ORANGE, "50 m² or more"),
+    ],
+    of: |cx| {
+        let tiles = cx.snapshot.channel::<Keyed<Totals>>().into_iter().flat_map(|own| own.tiles());
+        let class = |dark_m2: u32| 1 + [1, 50].partition_point(|&least| least <= dark_m2);
+        tiles
+            .map(|(tile, own)| {
+                (*tile, (class(own.dark_m2), format!("{} m² dark", grouped(own.dark_m2 as usize))))
+            })
+            .collect()
+    },
 };
 
 pub fn frame(region: &Region) -> Aabb {

@@ -27,6 +27,8 @@ pub struct Request {
     pub bakes: Bakes,
     pub order: Order,
     pub focus: DVec2,
+    /// None means all.
+    pub tiles: Vec<Tile>,
 }
 
 #[derive(Clone, Default)]
@@ -158,8 +160,10 @@ impl Shared {
                     instead.collect::<String>()
                 ));
             };
-            let (cost, left) =
-                (order.estimate(status.tiles[&tile].due_cost), status.time_left(&request.order));
+            let (cost, left) = (
+                order.estimate(status.tiles[&tile].due_cost),
+                status.time_left(&request.order, &request.tiles),
+            );
             let (spent, mut resumed) = (self.state().progress.spent, Instant::now());
             let mut report = |share: f32| {
                 self.change(|State { progress, .. }| {
@@ -190,20 +194,24 @@ struct Queue(BTreeMap<Tile, Key>);
 impl Queue {
     fn next(
         &mut self,
-        Request { plan, order, focus, .. }: &Request,
+        Request { plan, order, focus, tiles, .. }: &Request,
         status: &Status,
     ) -> Option<(Tile, Order)> {
-        let jobs = status.tiles.iter().filter(|(_, own)| own.has_work).map(|(&tile, own)| {
-            let order = if own.is_bare { order.drafting() } else { *order };
-            let is_urgent = own.is_bare || own.stale.iter().any(|own| !own.is_empty());
-            let distance = plan.grid.center(tile).distance(*focus) / plan.grid.tile_size_m;
-            (
-                distance + if is_urgent { 0.0 } else { DRAFT_LEAD },
-                tile,
-                order,
-                key_of(&(plan.tiles.get(&tile), order)),
-            )
-        });
+        let jobs = status
+            .tiles
+            .iter()
+            .filter(|(tile, own)| own.has_work && (tiles.is_empty() || tiles.contains(tile)))
+            .map(|(&tile, own)| {
+                let order = if own.is_bare { order.drafting() } else { *order };
+                let is_urgent = own.is_bare || own.stale.iter().any(|own| !own.is_empty());
+                let distance = plan.grid.center(tile).distance(*focus) / plan.grid.tile_size_m;
+                (
+                    distance + if is_urgent { 0.0 } else { DRAFT_LEAD },
+                    tile,
+                    order,
+                    key_of(&(plan.tiles.get(&tile), order)),
+                )
+            });
         let new = jobs.filter(|(_, tile, _, key)| self.0.get(tile) != Some(key));
         let (_, tile, order, key) = new.min_by(|a, b| a.0.total_cmp(&b.0))?;
         self.0.insert(tile, key);

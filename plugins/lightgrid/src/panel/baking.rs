@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use limelight_api::widgets::{self, hint};
-use limelight_api::{Action, Cx, counted, grouped, icons, theme};
+use limelight_api::{Action, Cx, counted, grouped, icons, size, theme};
 use limelight_bake::grid::SAMPLES;
 use limelight_world::Preset;
 
@@ -15,14 +15,6 @@ use crate::view::Shelf;
 /// What a city's samples take on disk, for each preset.
 const USUAL_SAMPLE_BYTES: usize = 4;
 
-fn size(bytes: u64) -> String {
-    match bytes as f64 / 1e6 {
-        megabytes @ ..10.0 => format!("{megabytes:.1} MB"),
-        megabytes @ ..1000.0 => format!("{megabytes:.0} MB"),
-        megabytes => format!("{:.1} GB", megabytes / 1000.0),
-    }
-}
-
 impl GridPanel {
     pub(super) fn buttons(&self, ui: &mut Ui, cx: &mut Cx) {
         let Some(baker) = &self.baker else {
@@ -30,7 +22,7 @@ impl GridPanel {
             if widgets::button(ui, icons::ICON_PLAY_ARROW, "Bake", help, self.status.all.has_work)
                 .clicked()
             {
-                cx.session.set_draft(WantsBake(true));
+                cx.session.set_draft(WantsBake(Some(Vec::new())));
                 ui.ctx().request_repaint();
             }
             let help = "Export each tile's volumes, its bake, and a KTX2 volume for Bevy";
@@ -94,7 +86,7 @@ impl GridPanel {
         } else if !order.presets.contains(&true) {
             hint(ui, "No sky is ticked under Settings.");
         } else if all.due > 0 {
-            let time = span(self.progress.paced(self.status.time_left(&order)));
+            let time = span(self.progress.paced(self.status.time_left(&order, &[])));
             ui.add(
                 egui::Label::new(format!(
                     "{} to bake, in about {time}",

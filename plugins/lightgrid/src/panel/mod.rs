@@ -1,6 +1,7 @@
 //! The Light grid panel, which owns the window's bake.
 
 mod baking;
+pub mod tiles;
 mod volumes;
 
 use std::time::Duration;
@@ -10,7 +11,7 @@ use glam::Vec3Swizzles;
 use limelight_api::theme::ROW;
 use limelight_api::widgets::{self, Properties, body, header, properties};
 use limelight_api::{Action, Command, Cx, Icon, Panel, icons};
-use limelight_derive::Keyed;
+use limelight_derive::{Keyed, Tile};
 use limelight_document::Record;
 
 use crate::bake::background::{Baker, Progress, Request};
@@ -26,14 +27,14 @@ pub const BAKE: Command = Command {
     label: "Bake the light grid",
     keys: Some((egui::Modifiers::COMMAND, egui::Key::B)),
     run: |cx| {
-        cx.session.set_draft(WantsBake(true));
+        cx.session.set_draft(WantsBake(Some(Vec::new())));
         cx.actions.push(Action::Reveal(TITLE));
     },
 };
 
-/// A draft of the session.
-#[derive(Clone, Copy, Default)]
-struct WantsBake(bool);
+/// A draft of the session: the tiles to bake, where none means all.
+#[derive(Clone, Default)]
+struct WantsBake(Option<Vec<Tile>>);
 
 #[derive(Default)]
 pub struct GridPanel {
@@ -42,6 +43,8 @@ pub struct GridPanel {
     /// Of the bake that is running, or of the last.
     progress: Progress,
     device: Choice,
+    /// What that bake is limited to, unless there are none.
+    tiles: Vec<Tile>,
 }
 
 /// `12 s`, `4 min`, `2.5 h`.
@@ -57,17 +60,26 @@ impl Panel for GridPanel {
     fn update(&mut self, ctx: &egui::Context, cx: &mut Cx) {
         let Some(bakes) = cx.snapshot.bakes else { return };
         let (catalog, WantsBake(wants_bake)) = (Shelf::of(bakes).catalog(), cx.session.draft());
-        cx.session.is_baking |= wants_bake || !catalog.indices.is_empty();
+        cx.session.is_baking |= wants_bake.is_some() || !catalog.indices.is_empty();
         let Some(plan) = cx.snapshot.channel::<Plan>() else { return };
         let order = Order::of(&cx.document().settings::<GridSettings>());
         if self.status.update(plan, &catalog, &order) {
             let stale_places = self.status.all.stale.clone().map(Keyed::new);
             cx.session.set_draft(Shown { stale_places, ..cx.session.draft() });
+            cx.session.set_draft(tiles::Tallies(self.status.tiles.clone(), order.presets));
         }
         let focus = cx.camera().target.xz().as_dvec2();
-        let request = || Request { plan: plan.clone(), bakes: bakes.clone(), order, focus };
-        if wants_bake {
-            cx.session.set_draft(WantsBake(false));
+        self.tiles = wants_bake.clone().unwrap_or(std::mem::take(&mut self.tiles));
+        let tiles = &self.tiles;
+        let request = || Request {
+            plan: plan.clone(),
+            bakes: bakes.clone(),
+            order,
+            focus,
+            tiles: tiles.clone(),
+        };
+        if wants_bake.is_some() {
+            cx.session.set_draft(WantsBake(None));
             let ctx = ctx.clone();
             self.baker
                 .get_or_insert_with(|| {

@@ -26,6 +26,7 @@ impl Plan {
         let batches =
             near.iter().filter_map(|own| self.batches.get(own)).flat_map(|own| own.iter());
         let batches: Vec<_> = batches
+            .filter_map(|(own, is_loose)| is_loose.then_some(own))
             .filter(|own| seen.insert((own.key(), own.material.as_ref().map(|own| own.key()))))
             .cloned()
             .collect();
@@ -36,13 +37,14 @@ impl Plan {
         let far = self.grid.around(tile, FARTHEST_M).filter(|own| !near.contains(own));
         let columns =
             far.filter_map(|own| self.censuses.get(&own)).flat_map(|census| census.values());
-        let stand_ins: Vec<_> = columns
-            .filter_map(Column::stand_in)
-            .filter(|other| {
-                other.bounds.max.y - floor_m
-                    > LEAST_SLOPE * own.distance(other.bounds.center().with_y(0.0))
-            })
-            .collect();
+        let matters = |other: Aabb| {
+            let distance_m = own.distance(other.center().with_y(0.0));
+            other.max.y - floor_m > LEAST_SLOPE * distance_m && f64::from(distance_m) < FARTHEST_M
+        };
+        let stand_ins: Vec<_> =
+            columns.filter_map(Column::stand_in).filter(|other| matters(other.bounds)).collect();
+        let buildings =
+            self.levels.as_ref().map(|own| own.around(detailed, &matters)).unwrap_or_default();
 
         let sources = self.lighting.sources.iter().filter(|source| {
             let place = source.light.position.xz().extend(0.0).xzy();
@@ -61,6 +63,7 @@ impl Plan {
                 tile: own,
                 detailed,
                 batches: batches.clone(),
+                buildings: buildings.clone(),
                 stand_ins: stand_ins.clone(),
                 ground: grounds[first],
                 skies,

@@ -10,6 +10,9 @@ use serde::Serialize;
 /// By X and Z, in multiples of a volume's side.
 pub type Census = BTreeMap<[i32; 2], Column>;
 
+/// With whether it is loose: no building's, which `Levels` would give.
+pub type Flagged = (Batch, bool);
+
 /// The stacks of volumes whose middles are in a tile. Volumes lie on multiples of their own side,
 /// whatever the tile size is.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -51,7 +54,7 @@ impl Columns {
 }
 
 /// Each batch under every tile whose volumes it can touch, unless they cover more than `most` tiles.
-pub fn sorted(grid: Grid, batches: Vec<Batch>, most: usize) -> Option<TileMap<Vec<Batch>>> {
+pub fn sorted(grid: Grid, batches: Vec<Flagged>, most: usize) -> Option<TileMap<Vec<Flagged>>> {
     let span = |bounds: Aabb| {
         let middle = |corner: DVec2| ((corner / f64::from(SIDE)).floor() + 0.5) * f64::from(SIDE);
         let [min, max] =
@@ -59,7 +62,7 @@ pub fn sorted(grid: Grid, batches: Vec<Batch>, most: usize) -> Option<TileMap<Ve
         (((max - min) / grid.tile_size_m + 1.0).element_product(), min, max)
     };
     let mut pairs = Vec::new();
-    for batch in batches {
+    for (batch, is_loose) in batches {
         // Instances that are far apart leave most of their bounds empty.
         let own =
             (batch.instances.len() > 1 && span(batch.bounds).0 > 16.0).then(|| batch.mesh.bounds());
@@ -73,7 +76,7 @@ pub fn sorted(grid: Grid, batches: Vec<Batch>, most: usize) -> Option<TileMap<Ve
             }
             tiles.extend(grid.tiles_in(min, max));
         }
-        pairs.extend(tiles.into_iter().map(|tile| (tile, batch.clone())));
+        pairs.extend(tiles.into_iter().map(|tile| (tile, (batch.clone(), is_loose))));
     }
     Some(by_tile(pairs)).filter(|tiles| tiles.len() <= most)
 }

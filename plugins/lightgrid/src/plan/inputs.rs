@@ -32,7 +32,7 @@ pub struct Lights {
 }
 
 impl Lights {
-    pub fn new(grid: Grid, lighting: &Lighting, bounces: u32) -> Self {
+    pub fn new(grid: Grid, lighting: &Lighting, bounces: u32, has_kit: bool) -> Self {
         let mut everywhere = std::array::from_fn(|preset| {
             let sky =
                 limelight_world::Sky { exposure: 0.0, haze_per_m: 0.0, ..lighting.skies[preset] };
@@ -47,7 +47,7 @@ impl Lights {
                 sun_elevation_deg: sun_deg[1],
                 ..sky
             };
-            key_of(&(METHOD, bounces, sky, lighting.grounds[preset])) as u64
+            key_of(&(METHOD, bounces, has_kit, sky, lighting.grounds[preset])) as u64
         });
         let near = lighting.sources.iter().filter_map(|source| {
             let (light, hash) =

@@ -7,9 +7,10 @@ mod place;
 mod subject;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::{IVec3, Vec3Swizzles};
-use limelight_api::{Snapshot, grouped};
+use limelight_api::{Levels, Snapshot, grouped};
 use limelight_bake::grid::{SIDE, bounds_of};
 use limelight_bake::{Column, census};
 use limelight_derive::{
@@ -23,6 +24,7 @@ use limelight_world::{Aabb, Batch, Preset, Sky};
 use serde::Serialize;
 
 use crate::model::{Force, GridSettings, VolumeOverride};
+use columns::Flagged;
 pub use columns::{Census, Columns};
 pub use place::Reason;
 use subject::{Lighting, Subject};
@@ -97,7 +99,8 @@ pub struct Plan {
     pub refusal: Option<String>,
     /// Whether every stage has finished.
     pub is_complete: bool,
-    batches: TileMap<Vec<Batch>>,
+    batches: TileMap<Vec<Flagged>>,
+    levels: Option<Arc<dyn Levels>>,
     censuses: TileMap<Census>,
     lighting: Keyed<Lighting>,
     bounces: u32,
@@ -127,9 +130,9 @@ impl Plan {
     }
 }
 
-type Tiled = (Grid, TileMap<Vec<Batch>>);
+type Tiled = (Grid, TileMap<Vec<Flagged>>);
 
-const CENSUS: TileStage<Tiled, (Columns, Keyed<Vec<Batch>>), Census> = TileStage {
+const CENSUS: TileStage<Tiled, (Columns, Keyed<Vec<Flagged>>), Census> = TileStage {
     name: "Surveying for the light grid",
     version: 1,
     tiles: |(_, batches)| batches.keys().copied().collect(),
@@ -211,7 +214,14 @@ fn plan(snapshot: Snapshot, pass: &mut Pass) -> Plan {
             };
         }
     }
-    let Some(batches) = columns::sorted(grid, batches, MOST_TILES) else {
+    let levels = snapshot.channel::<Arc<dyn Levels>>().cloned();
+    let flagged = |batch: Batch| {
+        let is_loose = !levels.as_ref().is_some_and(|own| own.replaces(&batch));
+        (batch, is_loose)
+    };
+    let Some(batches) =
+        columns::sorted(grid, batches.into_iter().map(flagged).collect(), MOST_TILES)
+    else {
         let refusal = format!(
             "the scene covers more than {} tiles, which is too many for a light grid; make its largest models smaller, or its tiles larger",
             grouped(MOST_TILES)
@@ -227,7 +237,12 @@ fn plan(snapshot: Snapshot, pass: &mut Pass) -> Plan {
     let sources = Sources {
         grid,
         censuses: censuses.clone(),
-        lights: inputs::Lights::new(grid, &lighting, bounces),
+        lights: inputs::Lights::new(
+            grid,
+            &lighting,
+            bounces,
+            levels.as_ref().is_some_and(|own| own.has_kit()),
+        ),
         city,
         terrain: snapshot.terrain().filter(|own| !own.is_empty()).cloned(),
         ground_m: grounds.reduce(Option::and).flatten(),
@@ -241,6 +256,7 @@ fn plan(snapshot: Snapshot, pass: &mut Pass) -> Plan {
         refusal: None,
         is_complete: pass.is_up_to_date(),
         batches,
+        levels,
         censuses,
         lighting,
         bounces,

@@ -161,7 +161,8 @@ fn capture(snapshot: Snapshot, options: &Options, sink: Sink) -> Result<(), Expo
         .map(|probe| (&of_probes, paint::of_probe(probe, side, moment(0.0))));
     let mut renderer = Renderer::new(Gpu::headless().map_err(refuse)?);
     for (done, (names, map)) in markers.chain(probes).enumerate() {
-        let levels = renderer.read_cube_map(&map, &snapshot.unseen_from(&map)).map_err(refuse)?;
+        let seen = |map: &_, batches: &mut _| snapshot.seen_from(map, batches);
+        let levels = renderer.read_cube_map(&map, &seen).map_err(refuse)?;
         let files =
             names.encode(&map, levels).map_err(|error| ExportError::Refused(error.to_string()))?;
         sink(files, (done + 1) as f32 / count as f32)?;

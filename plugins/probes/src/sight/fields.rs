@@ -16,18 +16,22 @@ use crate::model::ProbeOverride;
 
 pub const DETAILS: Details = Details {
     section: ProbeOverride::SECTION,
-    names: &["near_wall", "visible", "occluded"],
+    names: &["near_wall", "visible", "impostors", "occluded"],
     values: |snapshot, id| fields(snapshot, snapshot.channel::<Corrected<Probe>>()?.find(id)?),
 };
 
 /// None if the tracing steps have not run.
 pub fn fields(snapshot: Snapshot, probe: &Probe) -> Option<Object> {
     let list = snapshot.channel::<Arc<Lookout>>()?.survey().draw_list(probe.position.as_vec3());
+    let grid = snapshot.world.grid;
+    let far: Vec<_> =
+        list.visible.iter().filter(|own| super::is_impostor(grid, probe, own)).cloned().collect();
     let ids =
         |buildings: &[Keyed<Building>]| buildings.iter().map(|own| &*own.id).collect::<Value>();
     Some(object(json!({
         "near_wall": Flag::of(snapshot, probe).map(|flag| &flag.wall),
         "visible": ids(&list.visible),
+        "impostors": ids(&far),
         "occluded": ids(&list.occluded),
     })))
 }

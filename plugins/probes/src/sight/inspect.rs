@@ -69,16 +69,20 @@ fn draw_list(ui: &mut Ui, cx: &mut Cx, probe: &Probe) {
             ui.data_mut(|data| data.insert_temp(id, !is_open));
         }
         if is_open {
-            let eye = glam::Vec3Swizzles::xz(probe.position);
+            let (eye, grid) = (glam::Vec3Swizzles::xz(probe.position), cx.snapshot.world.grid);
             let mut rows: Vec<_> = buildings
                 .iter()
-                .map(|own| (own.footprint.nearest(eye).distance(eye), &own.id))
+                .map(|own| (own.footprint.nearest(eye).distance(eye), own))
                 .collect();
             rows.sort_by(|a, b| a.0.total_cmp(&b.0));
             widgets::list(ui, cx, &title, 7.0 * theme::ROW, rows.len(), |index| Row {
-                path: Some(format!("buildings/{}", rows[index].1)),
-                label: rows[index].1.to_string(),
-                detail: format!("{} m", grouped(rows[index].0.round() as usize)),
+                path: Some(format!("buildings/{}", rows[index].1.id)),
+                label: rows[index].1.id.to_string(),
+                detail: format!(
+                    "{}{} m",
+                    if super::is_impostor(grid, probe, rows[index].1) { "impostor, " } else { "" },
+                    grouped(rows[index].0.round() as usize)
+                ),
                 indent: 1,
                 ..Row::default()
             });

@@ -14,13 +14,14 @@ mod tool;
 use std::collections::HashMap;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use limelight_api::{Registry, Snapshot, World};
-use limelight_derive::{Key, Keyed, Pass};
+use limelight_derive::{Grid, Key, Keyed, Pass};
 use limelight_document::{Document, Record};
 use limelight_trace::Scenery;
-use limelight_world::city::City;
+use limelight_world::city::{Building, City};
 
+use crate::Probe;
 use crate::model::ProbeOverride;
 use culling::BuildingBatches;
 pub(crate) use fields::fields;
@@ -92,4 +93,11 @@ pub fn of(snapshot: Snapshot, position: Vec3) -> Option<Arc<Sight>> {
     }
     sights.insert(place, sight.clone());
     Some(sight)
+}
+
+/// Whether a building is beyond a probe's own nine tiles.
+fn is_impostor(grid: Grid, probe: &Probe, building: &Building) -> bool {
+    let [own, other] =
+        [probe.position.xz(), building.footprint.interior_point()].map(|point| grid.tile_at(point));
+    own.x.abs_diff(other.x).max(own.z.abs_diff(other.z)) > 1
 }

@@ -18,7 +18,7 @@ pub struct AssetSettings {
     /// Multiplies its size.
     #[schemars(range(min = 0.0001, max = 10_000), extend("soft_max" = 20, "when" = "kind=model"))]
     pub scale: Option<f64>,
-    /// With the tag `building`, it keeps lamps and probes out.
+    /// With the tag `building`, it keeps lamps and probes out. With `skip` or `hibernate`, it is in no impostor.
     #[schemars(extend("when" = "kind=model"))]
     pub tags: Vec<String>,
     /// Bakes the shade that it gives itself into its vertices' colours, or into a map for each material.
@@ -59,7 +59,7 @@ impl Record for AssetSettings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Prefab {
-    /// Every item has these too. With the tag `building`, it keeps lamps and probes out.
+    /// Every item has these too. With the tag `building`, it keeps lamps and probes out. With `skip` or `hibernate`, it is in no impostor.
     pub tags: Vec<String>,
     /// Its models and prefabs, by name.
     #[serde(with = "limelight_document::nested")]

@@ -21,7 +21,7 @@ const LAYER_M: f32 = 0.002;
 pub struct Builder<'a> {
     pub model: Model,
     catalog: Option<&'a Catalog>,
-    changed: HashMap<Key, Keyed<Material>>,
+    changed: retouch::Retouched,
     names: HashMap<Key, &'a str>,
     /// The index of each thing already added, by the key of what it was made from.
     materials: HashMap<Key, usize>,
@@ -48,7 +48,7 @@ pub fn light_node(name: &str, parent: Option<usize>, light: Light) -> Node {
 
 impl<'a> Builder<'a> {
     pub fn new(snapshot: Snapshot<'a>) -> Self {
-        let changed = retouch::changed(snapshot);
+        let changed = retouch::changed(snapshot.document, snapshot.world);
         let library = snapshot.channel::<Keyed<limelight_world::library::Library>>();
         let named = library.into_iter().flat_map(|library| &library.materials);
         let names = named

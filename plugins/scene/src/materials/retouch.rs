@@ -1,10 +1,11 @@
 //! Lays the artist's changes over the library's materials. It runs on every frame, so they are live.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use glam::{Affine2, Vec2, Vec3};
-use limelight_api::Snapshot;
+use limelight_api::World;
 use limelight_derive::{Key, Keyed};
+use limelight_document::Document;
 use limelight_world::library::Library;
 use limelight_world::{Material, ShaderKind, Slot};
 
@@ -14,13 +15,15 @@ use crate::look::shaders;
 use crate::objects::single;
 
 /// The changed materials, by the keys of the library's.
-pub fn changed(snapshot: Snapshot) -> HashMap<Key, Keyed<Material>> {
+pub type Retouched = BTreeMap<Key, Keyed<Material>>;
+
+pub fn changed(document: &Document, world: &World) -> Retouched {
     let Some((library, catalog)) =
-        snapshot.channel::<Keyed<Library>>().zip(snapshot.channel::<Catalog>())
+        world.channels.get::<Keyed<Library>>().zip(world.channels.get::<Catalog>())
     else {
-        return HashMap::new();
+        return Retouched::new();
     };
-    let records = snapshot.document.records::<MaterialRecord>();
+    let records = document.records::<MaterialRecord>();
     let pairs = records.filter_map(|(id, record)| Some((library.materials.get(id)?, record)));
     pairs.map(|(base, record)| (base.key(), Keyed::new(retouched(base, record, catalog)))).collect()
 }

@@ -2,20 +2,26 @@
 
 use glam::Vec3Swizzles;
 use limelight_api::{Emitters, Resting, Scene, Snapshot, World};
-use limelight_derive::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage, by_tile, differing};
+use limelight_derive::{
+    Grid, Key, Keyed, Pass, Stage, Tile, TileMap, TileStage, by_tile, differing,
+};
 use limelight_document::Document;
 use limelight_trace::Emitter;
+use limelight_world::detail::{Lot, Lots};
 use limelight_world::library::{Library, Playback, Shape};
 use limelight_world::{Batch, Light};
 
 use super::hierarchy::Hierarchy;
 use super::instance::Instance;
+use super::subjects;
 use super::zones::{Placement, Zones};
-use crate::materials::retouch;
+use crate::materials::retouch::{self, Retouched};
 
 #[derive(Default, serde::Serialize)]
 struct Contents {
     batches: Vec<Batch>,
+    /// The keys of those that impostors stand in for.
+    of_subjects: Vec<Key>,
     lights: Vec<Light>,
     moving: Vec<Placement>,
 }
@@ -35,8 +41,22 @@ const STAGE: TileStage<TileMap<Vec<Placement>>, Keyed<Vec<Placement>>, Contents>
             .cloned()
             .partition(|placement| placement.moves);
         let (mut shapes, mut lights) = (Vec::new(), Vec::new());
-        still.iter().for_each(|placement| add(placement, None, &mut shapes, &mut lights));
-        Contents { batches: Shape::batches(shapes), lights, moving }
+        let mut replaced = Vec::new();
+        for placement in &still {
+            let bulbs_end = shapes.len() + placement.asset.bulbs.len();
+            add(placement, None, &mut shapes, &mut lights);
+            if subjects::is_subject(placement) {
+                replaced.extend(shapes.drain(bulbs_end..));
+            }
+        }
+        let replaced = Shape::batches(replaced);
+        let of_subjects = replaced.iter().map(Batch::key).collect();
+        Contents {
+            batches: [replaced, Shape::batches(shapes)].concat(),
+            of_subjects,
+            lights,
+            moving,
+        }
     },
     touched: |old, new| Some(differing(old, new)),
 };
@@ -51,6 +71,30 @@ const RESTING: TileStage<TileMap<Contents>, Keyed<Contents>, Vec<Batch>> = TileS
         [contents.batches.clone(), Shape::batches(contents.moving_at_rest().0)].concat()
     },
     touched: |old, new| Some(differing(old, new)),
+};
+
+type Sources = (TileMap<Vec<Placement>>, TileMap<Contents>, Keyed<Retouched>);
+type OfTile = (Keyed<Vec<Placement>>, Keyed<Contents>, Keyed<Retouched>);
+
+const LOTS: TileStage<Sources, OfTile, Lot> = TileStage {
+    name: "Listing still instances",
+    version: 1,
+    tiles: |(zones, drawn, _)| {
+        drawn.keys().copied().filter(|own| zones.contains_key(own)).collect()
+    },
+    gather: |(zones, drawn, retouched), tile| {
+        (zones[&tile].clone(), drawn[&tile].clone(), retouched.clone())
+    },
+    compute: |(placements, drawn, retouched)| {
+        let own = placements.iter().filter(|own| subjects::is_subject(own));
+        Lot {
+            subjects: own.map(|own| subjects::subject(own, retouched)).collect(),
+            batches: drawn.of_subjects.clone(),
+        }
+    },
+    touched: |old, new| {
+        (old.2 == new.2).then(|| &differing(&old.0, &new.0) | &differing(&old.1, &new.1))
+    },
 };
 
 /// Those of models, and those that stand alone.
@@ -86,6 +130,8 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         return;
     };
     let drawn = pass.run_tiles(&STAGE, zones);
+    let retouched = Keyed::new(retouch::changed(document, world));
+    let lots = pass.run_tiles(&LOTS, &(zones.clone(), drawn.clone(), retouched));
     let tree = Hierarchy { document, library, time_s: None };
     let props =
         tree.shown_props().map(|(_, prop)| prop.drawn(library).placed(tree.frame(&prop.parent)));
@@ -96,6 +142,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     world.channels.publish(Resting(by_tile(props)));
     world.channels.publish(Resting(pass.run_tiles(&RESTING, &drawn)));
     world.channels.publish(Emitters(TileMap::clone(&lights)));
+    world.channels.publish(Lots(lots));
     world.channels.publish(Drawn(drawn));
 }
 
@@ -143,7 +190,7 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
         }
         scene.batches.extend(Shape::batches(shapes));
     }
-    let changed = retouch::changed(snapshot);
+    let changed = retouch::changed(snapshot.document, snapshot.world);
     for material in scene.batches.iter_mut().filter_map(|batch| batch.material.as_mut()) {
         if let Some(own) = changed.get(&material.key()) {
             *material = own.clone();

@@ -30,7 +30,7 @@ pub struct Instance {
     /// A material to use in place of all its own.
     #[schemars(extend("refers" = "material"))]
     pub material: String,
-    /// Its children have these too. With the tag `building`, it keeps lamps and probes out.
+    /// Its children have these too. With the tag `building`, it keeps lamps and probes out. With `skip` or `hibernate`, it is in no impostor.
     pub tags: Vec<String>,
     /// The animation to play. With none, it is every clip that does not clash with an earlier one.
     #[schemars(extend("hidden" = true, "refers" = "clip"))]

@@ -7,6 +7,7 @@ pub mod hierarchy;
 pub mod instance;
 pub mod light;
 pub mod prop;
+mod subjects;
 pub mod tool;
 pub mod zones;
 

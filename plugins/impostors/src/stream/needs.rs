@@ -1,0 +1,93 @@
+//! What a viewpoint needs: the level of each tile, and how sharp each zone's atlases are.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{Vec3, Vec3Swizzles};
+use limelight_derive::{Grid, Tile};
+use limelight_impostor::Atlas;
+use limelight_world::{Aabb, Camera};
+
+use crate::Zone;
+use crate::plan::Plan;
+
+/// Whatever the tiles' size, a building is in full within the first distance, and has its relief
+/// within the second. From higher than that, the tiles below need no more.
+const FULL_M: f32 = 100.0;
+const NEAR_M: f32 = 300.0;
+/// What the camera will need this soon is loaded now.
+const AHEAD_S: f32 = 2.0;
+const FARTHEST_AHEAD_M: f32 = 400.0;
+/// The height of the picture that atlases are streamed for.
+const PICTURE_PIXELS: f32 = 900.0;
+/// The most zones that are held at each level above the lowest, which bounds their memory.
+const MOST_AT_LEVEL: [usize; Atlas::LOWEST as usize] = [4, 12, 32];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    Full,
+    Near,
+    Distant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewpoint {
+    pub eye: Vec3,
+    /// In metres a second.
+    pub velocity: Vec3,
+    /// For a metre at a distance of one.
+    pub pixels: f32,
+}
+
+impl Viewpoint {
+    pub fn of(camera: &Camera) -> Self {
+        let above = camera.target + Vec3::Y * camera.eye.distance(camera.target);
+        let pixels = PICTURE_PIXELS / 2.0 / (camera.fov_deg.to_radians() / 2.0).tan();
+        Self { eye: if camera.plan { above } else { camera.eye }, velocity: Vec3::ZERO, pixels }
+    }
+
+    pub fn ahead(self) -> Self {
+        Self {
+            eye: self.eye + (self.velocity * AHEAD_S).clamp_length_max(FARTHEST_AHEAD_M),
+            ..self
+        }
+    }
+
+    /// Of a tile whose buildings have those bounds.
+    pub fn level(self, grid: Grid, tile: Tile, bounds: Aabb) -> Level {
+        let (own, distance_m) = (grid.tile_at(self.eye.xz().as_dvec2()), bounds.distance(self.eye));
+        let is_beside = own.x.abs_diff(tile.x).max(own.z.abs_diff(tile.z)) <= 1;
+        if distance_m < FULL_M
+            || is_beside && distance_m < NEAR_M.max(2.0 * grid.tile_size_m as f32)
+        {
+            Level::Full
+        } else if distance_m < NEAR_M {
+            Level::Near
+        } else {
+            Level::Distant
+        }
+    }
+
+    /// From here or from a little ahead.
+    pub fn distance_m(self, bounds: Aabb) -> f32 {
+        bounds.distance(self.eye).min(bounds.distance(self.ahead().eye))
+    }
+
+    /// The zones that need more than their lowest mips, each with its level.
+    pub fn skins(self, plan: &Plan, zones: &BTreeMap<Tile, Arc<Zone>>) -> BTreeMap<Tile, u32> {
+        let current = zones
+            .values()
+            .filter(|own| own.plan.is_streamed && plan.zones.contains_key(&own.plan.place));
+        let mut nearest: Vec<_> =
+            current.map(|own| (self.distance_m(own.plan.bounds), own)).collect();
+        nearest.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut room = MOST_AT_LEVEL;
+        let level = |(distance_m, zone): (f32, &Arc<Zone>)| {
+            let wanted = (zone.atlas.texels_per_m * distance_m / self.pixels).log2() as u32;
+            let level = (wanted..Atlas::LOWEST).find(|&own| room[own as usize] > 0)?;
+            room[level as usize] -= 1;
+            Some((zone.plan.place, level))
+        };
+        nearest.into_iter().filter_map(level).collect()
+    }
+}
