@@ -1,6 +1,7 @@
 //! Compares impostors with meshoptimizer's simplifier alone, at the same number of triangles: on the
 //! kit's buildings in the city sample, and on the models in any folders that are given.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use glam::{UVec2, Vec3};
@@ -8,10 +9,11 @@ use limelight_api::{World, import};
 use limelight_derive::{Engine, Keyed};
 use limelight_impostor::picture::Likeness;
 use limelight_impostor::{Faces, Impostor, Recipe};
-use limelight_impostors::plan::{Building, Impostors};
+use limelight_impostors::plan::{Building, Impostors, Plan, zone_of};
 use limelight_world::library::Shape;
 use limelight_world::{Instance, Mesh, Vertex, srgb};
 use meshopt::{SimplifyOptions, VertexDataAdapter};
+use rayon::prelude::*;
 
 const SIDE: u32 = 256;
 const KIT_BUILDINGS: usize = 24;
@@ -53,8 +55,15 @@ fn rivals(shapes: &[Shape], count: usize) -> Vec<Faces> {
     careful.into_iter().chain([sloppy]).filter(|own| own.len() <= 3 * count).map(faces).collect()
 }
 
+/// What it has of its zone's atlas.
+fn rectangle(all: &Impostors, building: &Building) -> UVec2 {
+    let (tile, _) = all.plan.find(&building.subject.id).unwrap();
+    let zone = all.workshop.zone(&all.plan.zones[&zone_of(tile)]);
+    zone.atlas.rects[zone.index_of(&building.subject.id).unwrap()].size
+}
+
 /// `budget` gives one from the source's triangles.
-fn compare(title: &str, buildings: &[&Building], budget: impl Fn(usize) -> usize) {
+fn compare(title: &str, all: &Impostors, buildings: &[&Building], budget: impl Fn(usize) -> usize) {
     let (mut sums, mut wins, mut silhouettes, mut triangles) =
         ([[0.0; 2]; 2], [0; 2], [1_f32; 2], [0; 2]);
     for building in buildings {
@@ -63,10 +72,7 @@ fn compare(title: &str, buildings: &[&Building], budget: impl Fn(usize) -> usize
             &source,
             Recipe { budget: budget(source.triangle_count), ..building.recipe },
         );
-        // About what a building gets in a crowded zone.
-        let texels = (3.0 * source.bounds.size().length() * 1.2).max(128.0) as u32;
-        let ours =
-            Faces::new(vec![made.textured(&source, UVec2::splat(texels.next_multiple_of(16)))]);
+        let ours = Faces::new(vec![made.textured(&source, rectangle(all, building))]);
         let theirs = rivals(&shapes, ours.triangle_count);
         for (kind, is_bare) in [true, false].into_iter().enumerate() {
             let likeness = |other: &Faces| Likeness::new(&source, other, SIDE, is_bare);
@@ -97,17 +103,44 @@ fn compare(title: &str, buildings: &[&Building], budget: impl Fn(usize) -> usize
     }
 }
 
+/// Of both shells of every prefab.
+fn silhouettes(title: &str, plan: &Plan) {
+    let prefabs: BTreeMap<_, _> = plan.buildings().map(|own| (own.prefab(), own)).collect();
+    let measure = |building: &&Building| {
+        let source = building.faces();
+        let made = Impostor::new(&source, building.recipe);
+        [&made.near, &made.distant].map(|shell| {
+            (
+                Likeness::new(&source, &made.bare(shell), SIDE, true).silhouette,
+                building.subject.id.clone(),
+            )
+        })
+    };
+    let all: Vec<_> = Vec::from_iter(prefabs.into_values()).par_iter().map(measure).collect();
+    for (shell, name) in ["near", "distant"].into_iter().enumerate() {
+        let mut own: Vec<_> = all.iter().map(|pair| &pair[shell]).collect();
+        own.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (count, (worst, id), median) = (own.len(), own[0], own[own.len() / 2].0);
+        println!(
+            "{title}, {count} prefabs: {name} silhouettes, worst {:.1}% ({id}), median {:.1}%",
+            100.0 * worst,
+            100.0 * median
+        );
+    }
+}
+
 fn main() {
     let registry = limelight_app::registry();
-    let plan = |document| {
+    let open = |document| {
         let world = World::derive_all(&registry, &document, &mut Engine::default());
-        world.channels.get::<Impostors>().unwrap().plan.clone()
+        world.channels.get::<Impostors>().unwrap().clone()
     };
-    let town = plan(registry.new_document(registry.samples.iter().find(|own| own.name == "city")));
-    let step = town.buildings().count() / KIT_BUILDINGS;
-    let kit: Vec<_> = town.buildings().step_by(step).take(KIT_BUILDINGS).collect();
-    compare("Kit", &kit, |_| 5000);
-    compare("Kit, with a budget of 300", &kit, |_| 300);
+    let town = open(registry.new_document(registry.samples.iter().find(|own| own.name == "city")));
+    silhouettes("Kit", &town.plan);
+    let step = town.plan.buildings().count() / KIT_BUILDINGS;
+    let kit: Vec<_> = town.plan.buildings().step_by(step).take(KIT_BUILDINGS).collect();
+    compare("Kit", &town, &kit, |_| 5000);
+    compare("Kit, with a budget of 300", &town, &kit, |_| 300);
 
     for folder in std::env::args().skip(1).filter(|argument| !argument.starts_with('-')) {
         let mut files: Vec<PathBuf> =
@@ -120,9 +153,10 @@ fn main() {
         let empty = registry.new_document(None);
         let edits =
             import::import_all(&registry, &empty, None, &files, &Default::default()).unwrap().edits;
-        let models = plan(empty.apply(&edits).unwrap());
-        let models: Vec<_> = models.buildings().collect();
-        compare(&folder, &models, |_| 5000);
-        compare("The same, at a quarter of their triangles", &models, |source| source / 4);
+        let all = open(empty.apply(&edits).unwrap());
+        silhouettes(&folder, &all.plan);
+        let models: Vec<_> = all.plan.buildings().collect();
+        compare(&folder, &all, &models, |_| 5000);
+        compare("The same, at a quarter of their triangles", &all, &models, |source| source / 4);
     }
 }

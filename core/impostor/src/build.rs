@@ -1,12 +1,14 @@
 //! The steps from a building's faces to its impostor.
 
+use std::cmp::Reverse;
+
 use glam::Vec3;
 use limelight_world::Aabb;
 use serde::{Deserialize, Serialize};
 
 use crate::charts::Charts;
 use crate::outlines::{self, Facet, Kind};
-use crate::soup::Soup;
+use crate::soup::{Soup, normal_of};
 use crate::{Faces, Shell, hidden, picture, relief, simplify};
 
 /// These three are shares of the diagonal. The first keeps a small model's relief, whatever its
@@ -14,8 +16,11 @@ use crate::{Faces, Shell, hidden, picture, relief, simplify};
 const MOST_ASKED: f32 = 0.004;
 const MOST_PRESSED: f32 = 0.012;
 const DISTANT_PRESSED: f32 = 0.025;
+/// Failing that, it is pressed this far too, wherever that leaves at most the second share of the triangles.
+const MOST_TRIED: f32 = 0.05;
+const WORTH_TRYING: f32 = 0.9;
 /// The distant shell loses no relief deeper than this, and has this share of the budget.
-const DISTANT_M: f32 = 1.0;
+const DISTANT_M: f32 = 0.5;
 const DISTANT_SHARE: usize = 25;
 const LEAST_DISTANT: usize = 48;
 
@@ -96,50 +101,67 @@ fn solid(facets: &[Facet]) -> impl Iterator<Item = [Vec3; 3]> {
     solid.flat_map(|facet| facet.triangles.iter().copied())
 }
 
+/// The facets that give the most area for their triangles, and the width of the widest that is left out.
+fn largest(mut facets: Vec<Facet>, budget: usize) -> (Vec<[Vec3; 3]>, f32) {
+    let area = |facet: &Facet| {
+        facet.triangles.iter().map(|&own| normal_of(own).length() / 2.0).sum::<f32>()
+    };
+    facets.retain(|own| own.kind != Kind::Overlay);
+    facets.sort_by_cached_key(|own| Reverse((area(own) / own.triangles.len() as f32).to_bits()));
+    let (mut kept, mut error) = (Vec::new(), 0_f32);
+    for facet in facets {
+        if kept.len() + facet.triangles.len() <= budget {
+            kept.extend(facet.triangles);
+        } else {
+            error = error.max(area(&facet) / Aabb::of(facet.triangles.concat()).size().length());
+        }
+    }
+    (kept, error)
+}
+
 impl Goal {
+    fn cull(&self, mut facets: Vec<Facet>, soup: &Soup) -> Vec<Facet> {
+        hidden::remove(&mut facets, self.bounds, soup.weld_m, self.is_grounded);
+        facets
+    }
+
     /// With the error.
     fn reach(&self, soup: &Soup) -> (Vec<Facet>, f32) {
         let diagonal = self.bounds.size().length();
-        let cull = |facets: &mut Vec<Facet>| {
-            hidden::remove(facets, self.bounds, soup.weld_m, self.is_grounded);
-        };
-        let (mut tried, mut depth) = (Vec::new(), self.relief);
-        while tried.is_empty() || depth <= MOST_PRESSED * diagonal {
+        let (mut tried, mut depth) = (Vec::<(Vec<Facet>, usize, f32)>::new(), self.relief);
+        while tried.is_empty() || depth <= MOST_TRIED * diagonal {
             let mut facets = outlines::facets(&relief::pressed(soup, depth));
+            let count = solid(&facets).count();
+            let is_harmless = tried.is_empty() || depth <= MOST_PRESSED * diagonal;
             // Rays are the slow step, and seldom remove more than this.
-            let is_culled = solid(&facets).count() <= 3 * self.budget;
-            if is_culled {
-                cull(&mut facets);
-            }
-            if solid(&facets).count() <= self.budget {
-                if facets.iter().map(|own| own.triangles.len()).sum::<usize>() > self.budget {
-                    facets.retain(|own| own.kind != Kind::Overlay);
+            if is_harmless && count <= 3 * self.budget {
+                facets = self.cull(facets, soup);
+                if solid(&facets).count() <= self.budget {
+                    if facets.iter().map(|own| own.triangles.len()).sum::<usize>() > self.budget {
+                        facets.retain(|own| own.kind != Kind::Overlay);
+                    }
+                    return (facets, depth);
                 }
-                return (facets, depth);
             }
-            tried.truncate(1);
-            tried.push((facets, is_culled, depth));
+            if tried.last().is_none_or(|last| (count as f32) < WORTH_TRYING * last.1 as f32) {
+                tried.push((facets, count, depth));
+            }
             depth = (2.0 * depth).max(MOST_ASKED * diagonal / 4.0);
         }
-        let mut candidates = Vec::new();
-        for (mut facets, is_culled, depth) in tried {
-            if !is_culled {
-                cull(&mut facets);
-            }
+        let ways = tried.into_iter().flat_map(|(facets, _, depth)| {
+            let facets = self.cull(facets, soup);
             let left = Soup::new(soup.weld_m, solid(&facets).map(|own| (own, false)));
-            let sewn = simplify::sewn(&left);
-            candidates.extend([false, true].map(|prunes| {
-                let (triangles, error) = simplify::within(&left.points, &sewn, self.budget, prunes);
-                (triangles, error.max(depth))
-            }));
-        }
+            let mut ways = simplify::within(&left.points, &simplify::sewn(&left), self.budget);
+            ways.push(largest(facets, self.budget));
+            ways.into_iter().map(move |(triangles, error)| (triangles, error.max(depth)))
+        });
         let source: Vec<_> = soup.triangles.iter().map(|own| soup.corners(own)).collect();
         let judge = picture::ShapeJudge::new(&source, self.bounds);
-        let best = candidates.into_iter().min_by_key(|(own, _)| judge.error(own).to_bits());
+        let best = ways.min_by_key(|(own, _)| judge.error(own).to_bits());
         let (triangles, error) = best.unwrap_or_default();
         let facet = |own: [Vec3; 3]| Facet {
             kind: Kind::Matt,
-            normal: crate::soup::normal_of(own).normalize_or(Vec3::Y),
+            normal: normal_of(own).normalize_or(Vec3::Y),
             triangles: vec![own],
         };
         (triangles.into_iter().map(facet).collect(), error)

@@ -9,6 +9,8 @@ use crate::soup::{Soup, Triangle, Welder, normal_of};
 /// A wall or a roof has at least this share of the surface, and is this many depths across.
 const LEAST_SHARE: f32 = 0.004;
 const LEAST_WIDTH: f64 = 3.0;
+/// Of the box round it. The sides of two piers on opposite walls share a plane, but are no wall.
+const LEAST_FILL: f64 = 0.1;
 const MOST_WALLS: usize = 96;
 /// The cosine of 30°. A point is pressed into only one of two walls that are more nearly parallel.
 const PARALLEL: f32 = 0.866;
@@ -45,7 +47,9 @@ fn walls(soup: &Soup, depth_m: f32) -> Vec<Wall> {
         let is_relief = walls.iter().any(|wall| {
             wall.plane.normal.dot(plane.normal).abs() > PARALLEL && wall.reaches(center, depth_m)
         });
-        if !is_relief && bounds.size().min_element() > LEAST_WIDTH * f64::from(depth_m) {
+        let is_filled = f64::from(plane.area) >= LEAST_FILL * bounds.size().element_product();
+        if is_filled && !is_relief && bounds.size().min_element() > LEAST_WIDTH * f64::from(depth_m)
+        {
             walls.push(Wall { plane, bounds });
         }
     }

@@ -127,9 +127,13 @@ impl Impostor {
 }
 
 impl Impostor {
-    /// Its near shell.
-    pub fn shape(&self, material: Option<Keyed<Material>>) -> Shape {
-        let mesh = self.mesh(&self.near);
+    /// One of its shells, with no colour.
+    pub fn bare(&self, shell: &Shell) -> Faces {
+        Faces::new(vec![self.shape(shell, None)])
+    }
+
+    fn shape(&self, shell: &Shell, material: Option<Keyed<Material>>) -> Shape {
+        let mesh = self.mesh(shell);
         Shape {
             mesh_bounds: mesh.bounds(),
             mesh: Keyed::new(mesh),
@@ -138,7 +142,7 @@ impl Impostor {
         }
     }
 
-    /// The same with an albedo of its own, whose sides are even.
+    /// Its near shell with an albedo of its own, whose sides are even.
     pub fn textured(&self, source: &Faces, size: UVec2) -> Shape {
         let atlas = Atlas { size, rects: vec![Rect { min: UVec2::ZERO, size }], texels_per_m: 0.0 };
         let mut maps = Maps::blank(&atlas, 0);
@@ -147,6 +151,6 @@ impl Impostor {
             Material { color: Vec3::ONE, wrap: [Wrap::Clamp; 2], ..Material::default() };
         let albedo = Texture { size: size.into(), texels: Texels::Bytes(maps.albedo) };
         material.maps[Slot::Color as usize] = Some(Keyed::new(albedo));
-        self.shape(Some(Keyed::new(material)))
+        self.shape(&self.near, Some(Keyed::new(material)))
     }
 }

@@ -58,29 +58,28 @@ fn split([a, b, c]: [u32; 3], [first, second, third]: [&[u32]; 3], into: &mut Ve
     }
 }
 
-/// At most `budget` triangles, and about how far they are from the surface, in metres.
-/// With `prunes`, small loose pieces may go whole.
+/// Several ways to at most `budget` triangles, each with about how far it is from the surface.
 pub fn within(
     points: &[Vec3],
     triangles: &[[u32; 3]],
     budget: usize,
-    prunes: bool,
-) -> (Vec<[Vec3; 3]>, f32) {
+) -> Vec<(Vec<[Vec3; 3]>, f32)> {
     let Ok(vertices) = VertexDataAdapter::new(bytemuck::cast_slice(points), size_of::<Vec3>(), 0)
     else {
-        return (Vec::new(), 0.0);
+        return Vec::new();
     };
-    let options = if prunes { SimplifyOptions::Prune } else { SimplifyOptions::None };
-    let (all, mut error) = (triangles.as_flattened(), 0.0);
-    let mut indices = meshopt::simplify(all, &vertices, 3 * budget, 1.0, options, Some(&mut error));
-    // Tangled edges cannot collapse, and then only merging points on a grid gets there.
-    if indices.len() > 3 * budget {
-        let mut further = 0.0;
-        indices =
-            meshopt::simplify_sloppy(&indices, &vertices, 3 * budget, 1.0, Some(&mut further));
-        error = error.max(further);
-    }
-    let kept = indices.as_chunks::<3>().0.iter().take(budget);
-    let kept = kept.map(|corners| corners.map(|index| points[index as usize])).collect();
-    (kept, error * meshopt::simplify_scale(&vertices))
+    let way = |options: SimplifyOptions| {
+        let (all, mut error) = (triangles.as_flattened(), 0.0);
+        let mut indices =
+            meshopt::simplify(all, &vertices, 3 * budget, 1.0, options, Some(&mut error));
+        // Tangled edges cannot collapse, and then only merging points on a grid gets there.
+        if indices.len() > 3 * budget {
+            indices = meshopt::simplify_sloppy(all, &vertices, 3 * budget, 1.0, Some(&mut error));
+        }
+        let kept = indices.as_chunks::<3>().0.iter().take(budget);
+        let kept = kept.map(|corners| corners.map(|index| points[index as usize])).collect();
+        (kept, error * meshopt::simplify_scale(&vertices))
+    };
+    let (loose, prune) = (SimplifyOptions::Permissive, SimplifyOptions::Prune);
+    [SimplifyOptions::None, prune, loose, loose | prune].map(way).into()
 }

@@ -160,7 +160,7 @@ fn a_dome_and_a_heap_of_scraps_keep_any_budget() {
         );
     }
     let made = Impostor::new(&dome, Recipe { budget: 1000, is_grounded: false, ..RECIPE });
-    assert!(Likeness::new(&dome, &Faces::new(vec![made.shape(None)]), 128, true).silhouette > 0.98);
+    assert!(Likeness::new(&dome, &made.bare(&made.near), 128, true).silhouette > 0.98);
     for empty in
         [faces(|_| {}), faces(|mesh| mesh.quad([Vec3::ONE; 4], [Vec2::ZERO; 2], Finish::default()))]
     {

@@ -3,8 +3,8 @@
 use limelight_api::{Collection, Details, Generated, Item, Snapshot, icons, object};
 use limelight_document::{Object, Record};
 use limelight_geometry::rounded;
+use limelight_impostor::Impostor;
 use limelight_impostor::picture::Likeness;
-use limelight_impostor::{Faces, Impostor};
 use limelight_world::detail::Origin;
 use serde_json::json;
 
@@ -46,7 +46,7 @@ pub const DETAILS: Details = Details {
         let own = snapshot.channel::<Impostors>()?;
         let building = own.plan.find(id)?.1;
         let impostor = own.workshop.impostor(building);
-        let bare = Faces::new(vec![impostor.shape(None)]);
+        let bare = impostor.bare(&impostor.near);
         let likeness = Likeness::new(&building.faces(), &bare, MEASURING_SIDE, true);
         let mut values = figures(building, &impostor);
         values.insert("silhouette".into(), rounded(likeness.silhouette.into(), 4).into());

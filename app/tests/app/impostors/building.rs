@@ -3,15 +3,17 @@
 use limelight_api::{World, import};
 use limelight_derive::{DiskCache, Engine};
 use limelight_document::Edit;
-use limelight_impostor::Faces;
 use limelight_impostors::Built;
 use limelight_impostors::plan::Building;
 
 use super::*;
 
-fn silhouette(own: &Impostors, building: &Building) -> f32 {
-    let bare = Faces::new(vec![own.workshop.impostor(building).shape(None)]);
-    Likeness::new(&building.faces(), &bare, 192, true).silhouette
+#[track_caller]
+fn check_silhouettes(own: &Impostors, building: &Building) {
+    let (made, source) = (own.workshop.impostor(building), building.faces());
+    let [near, distant] = [&made.near, &made.distant]
+        .map(|shell| Likeness::new(&source, &made.bare(shell), 192, true).silhouette);
+    assert!(near >= 0.98 && distant >= 0.75, "{}: {near} and {distant}", building.subject.id);
 }
 
 #[test]
@@ -28,7 +30,7 @@ fn the_kits_buildings_share_prefabs_and_keep_their_budgets_and_silhouettes() {
     for building in all.iter().step_by(23).chain([tallest]) {
         let (made, id) = (own.workshop.impostor(building), &building.subject.id);
         assert!(made.near.triangle_count() <= 5000.min(made.source_triangles), "{id}");
-        assert!(silhouette(own, building) >= 0.98, "{id}: {}", silhouette(own, building));
+        check_silhouettes(own, building);
     }
 }
 
@@ -154,12 +156,7 @@ fn corpus_buildings_keep_their_silhouettes() {
         let all: Vec<_> = own.plan.buildings().step_by(step).collect();
         assert!(all.len() >= 16);
         for building in all {
-            assert!(
-                silhouette(own, building) >= 0.98,
-                "{}: {}",
-                building.subject.id,
-                silhouette(own, building)
-            );
+            check_silhouettes(own, building);
         }
     }
 }
