@@ -75,13 +75,10 @@ impl Impostor {
         goal.budget = (goal.budget / DISTANT_SHARE).max(LEAST_DISTANT).min(goal.budget);
         goal.relief = (DISTANT_M / recipe.scale).min(DISTANT_PRESSED * diagonal);
         let (distant, _) = goal.reach(&Soup::new(weld_m, solid(&near).map(|own| (own, false))));
-        Self {
-            charts: Charts::new(&near, bounds, goal.relief),
-            near: Shell::new(&near, bounds),
-            distant: Shell::new(&distant, bounds),
-            source_triangles,
-            error,
-        }
+        let charts = Charts::new(&near, bounds, goal.relief);
+        let [near, distant] =
+            [near, distant].map(|own| Shell::new(&own, &charts.assign(&own, bounds), bounds));
+        Self { near, distant, charts, source_triangles, error }
     }
 
     pub fn bytes(&self) -> usize {
@@ -103,17 +100,14 @@ fn solid(facets: &[Facet]) -> impl Iterator<Item = [Vec3; 3]> {
 
 /// The facets that give the most area for their triangles, and the width of the widest that is left out.
 fn largest(mut facets: Vec<Facet>, budget: usize) -> (Vec<[Vec3; 3]>, f32) {
-    let area = |facet: &Facet| {
-        facet.triangles.iter().map(|&own| normal_of(own).length() / 2.0).sum::<f32>()
-    };
     facets.retain(|own| own.kind != Kind::Overlay);
-    facets.sort_by_cached_key(|own| Reverse((area(own) / own.triangles.len() as f32).to_bits()));
+    facets.sort_by_cached_key(|own| Reverse((own.area() / own.triangles.len() as f32).to_bits()));
     let (mut kept, mut error) = (Vec::new(), 0_f32);
     for facet in facets {
         if kept.len() + facet.triangles.len() <= budget {
             kept.extend(facet.triangles);
         } else {
-            error = error.max(area(&facet) / Aabb::of(facet.triangles.concat()).size().length());
+            error = error.max(facet.area() / Aabb::of(facet.triangles.concat()).size().length());
         }
     }
     (kept, error)

@@ -25,6 +25,10 @@ const LEAST_SHARE: f32 = 0.01;
 const MOST_INNER: usize = 12;
 /// On each side of a chart, as a share of the side of a square as large as them all.
 const GUTTER_SHARE: f32 = 0.012;
+/// Of the building's diagonal: how far out from a face its rays start.
+const CLEARANCE_SHARE: f32 = 0.001;
+/// Of the rectangle's diagonal, which makes it most of a texel.
+const INSET_SHARE: f32 = 0.0025;
 /// Soffits are in shade and seen from a slant, so they get fewer texels.
 const UNDERSIDE_SCALE: f32 = 0.25;
 
@@ -96,17 +100,48 @@ impl Charts {
         Self { all, size: whole }
     }
 
-    /// The chart that a triangle takes its picture from.
-    pub fn of(&self, corners: [Vec3; 3]) -> Option<&Chart> {
-        let side = side_of(normal_of(corners));
+    /// The number of the chart that sees a triangle from one side.
+    fn holding(&self, side: usize, corners: [Vec3; 3]) -> Option<usize> {
         let own = Aabb::of(corners.map(|corner| in_frame(side, corner)));
-        let holds = |chart: &&Chart| chart.view.union(own) == chart.view;
-        let of_side = || self.all.iter().filter(|chart| usize::from(chart.side) == side);
-        of_side().find(holds).or_else(|| of_side().next_back()).or(self.all.last())
+        let of_side =
+            || (0..self.all.len()).filter(|&index| usize::from(self.all[index].side) == side);
+        let holds = |&index: &usize| self.all[index].view.union(own) == self.all[index].view;
+        of_side().find(holds).or_else(|| of_side().next_back())
     }
 
-    pub fn uv(&self, chart: Option<&Chart>, point: Vec3) -> Vec2 {
-        chart.map_or(Vec2::ZERO, |own| own.place(point).xy().max(own.inner[0]).min(own.inner[1]))
+    /// For each facet, the number of its chart. A small one that is hidden along its own axis, as a
+    /// reveal or the top of a sill is, gets one that sees it edge on.
+    pub fn assign(&self, facets: &[Facet], bounds: Aabb) -> Vec<u8> {
+        let tree = Triangles::new(facets.iter().flat_map(|facet| facet.triangles.iter().copied()));
+        let (least, diagonal) =
+            (LEAST_SHARE * facets.iter().map(Facet::area).sum::<f32>(), bounds.size().length());
+        let chart = |facet: &Facet| {
+            let span = Aabb::of(facet.triangles.iter().flatten().copied());
+            let shows_from = |&side: &usize| {
+                let starts =
+                    facet.triangles.iter().take(4).map(|own| own.iter().sum::<Vec3>() / 3.0);
+                let mut starts =
+                    starts.map(|own| own + facet.normal * (CLEARANCE_SHARE * diagonal));
+                starts.any(|own| !tree.blocks(own, FRAMES[side][2], diagonal))
+            };
+            let own = side_of(facet.normal);
+            // The front of a wall comes before the roof.
+            let others = [4, 5, 0, 1, 2].into_iter().filter(|side| side / 2 != own / 2);
+            let side =
+                (facet.area() < least).then(|| [own].into_iter().chain(others).find(shows_from));
+            let holding = |side| self.holding(side, [span.min, span.max, span.max]);
+            side.flatten().and_then(holding).or_else(|| holding(own)).unwrap_or_default() as u8
+        };
+        facets.iter().map(chart).collect()
+    }
+
+    /// A face that is edge on to its chart takes the colour of what it is the side of.
+    pub fn uv(&self, chart: u8, point: Vec3, normal: Vec3) -> Vec2 {
+        let Some(own) = self.all.get(usize::from(chart)) else { return Vec2::ZERO };
+        let is_edge_on = side_of(normal) != usize::from(own.side);
+        let inward =
+            normal.normalize_or_zero() * (INSET_SHARE * self.size.length() * f32::from(is_edge_on));
+        own.place(point - inward).xy().max(own.inner[0]).min(own.inner[1])
     }
 
     pub fn bytes(&self) -> usize {
@@ -116,10 +151,8 @@ impl Charts {
 
 fn hidden_walls(facets: &[Facet], bounds: Aabb, relief: f32) -> Vec<(usize, Aabb)> {
     let area = |triangle: &[Vec3; 3]| normal_of(*triangle).length() / 2.0;
-    let all = || facets.iter().flat_map(|facet| &facet.triangles);
-    let least = LEAST_SHARE * all().map(area).sum::<f32>();
-    let large: Vec<&Facet> =
-        facets.iter().filter(|own| own.triangles.iter().map(area).sum::<f32>() >= least).collect();
+    let least = LEAST_SHARE * facets.iter().map(Facet::area).sum::<f32>();
+    let large: Vec<&Facet> = facets.iter().filter(|own| own.area() >= least).collect();
     let tree = Triangles::new(large.iter().flat_map(|facet| facet.triangles.iter().copied()));
     let mut walls = Vec::new();
     for facet in large.iter().filter(|facet| side_of(facet.normal) != UNDERSIDE) {
@@ -132,7 +165,7 @@ fn hidden_walls(facets: &[Facet], bounds: Aabb, relief: f32) -> Vec<(usize, Aabb
         // A roof under an upper storey is hidden where nothing sees it anyway.
         let share = if way.y > 0.0 { 0.9 } else { 0.25 };
         let hidden: f32 = facet.triangles.iter().filter(is_hidden).map(area).sum();
-        if hidden >= least.max(share * facet.triangles.iter().map(area).sum::<f32>()) {
+        if hidden >= least.max(share * facet.area()) {
             let corners = facet.triangles.iter().flatten().map(|&own| in_frame(side, own));
             walls.push((hidden, side, Aabb::of(corners).grown(relief)));
         }

@@ -7,7 +7,7 @@ use glam::{DVec2, Vec3};
 use limelight_geometry::{Polygon, Segment, boolean};
 
 use crate::planes::{self, Plane};
-use crate::soup::{Soup, Triangle};
+use crate::soup::{Soup, Triangle, normal_of};
 
 /// In welds: how far a pane stands before the wall that it was pressed into.
 const PANE_LIFT: f32 = 4.0;
@@ -26,6 +26,12 @@ pub struct Facet {
     pub kind: Kind,
     pub normal: Vec3,
     pub triangles: Vec<[Vec3; 3]>,
+}
+
+impl Facet {
+    pub fn area(&self) -> f32 {
+        self.triangles.iter().map(|&own| normal_of(own).length() / 2.0).sum()
+    }
 }
 
 pub fn facets(soup: &Soup) -> Vec<Facet> {

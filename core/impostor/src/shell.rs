@@ -1,4 +1,4 @@
-//! An impostor's triangles as they are kept: about ten bytes each. Normals and texture coordinates
+//! An impostor's triangles as they are kept: about twelve bytes each. Normals and texture coordinates
 //! follow from them.
 
 use glam::{U16Vec3, UVec2, Vec2, Vec3};
@@ -27,16 +27,19 @@ pub struct Shell {
     frame: Aabb,
     points: Vec<U16Vec3>,
     triangles: Vec<[u16; 3]>,
+    /// For each triangle.
+    charts: Vec<u8>,
     /// The first triangle of each pane. They follow all others.
     panes: Vec<u16>,
 }
 
 impl Shell {
-    pub(crate) fn new(facets: &[Facet], bounds: Aabb) -> Self {
+    pub(crate) fn new(facets: &[Facet], charts: &[u8], bounds: Aabb) -> Self {
         let frame = bounds.grown(MARGIN_SHARE * bounds.size().length());
         let (mut shell, mut numbers) = (Self { frame, ..Self::default() }, FxHashMap::default());
-        let (matt, panes): (Vec<_>, Vec<_>) = facets.iter().partition(|own| own.kind == Kind::Matt);
-        for facet in matt.into_iter().chain(panes) {
+        let (matt, panes): (Vec<_>, Vec<_>) =
+            facets.iter().zip(charts).partition(|own| own.0.kind == Kind::Matt);
+        for (facet, &chart) in matt.into_iter().chain(panes) {
             let first = shell.triangles.len();
             for corners in &facet.triangles {
                 let [a, b, c] = corners.map(|corner| {
@@ -49,11 +52,13 @@ impl Shell {
                 });
                 shell.triangles.extend((a != b && b != c && c != a).then_some([a, b, c]));
             }
+            shell.charts.resize(shell.triangles.len(), chart);
             let is_pane = facet.kind != Kind::Matt && shell.triangles.len() > first;
             shell.panes.extend(is_pane.then_some(first as u16));
         }
         shell.points.shrink_to_fit();
         shell.triangles.shrink_to_fit();
+        shell.charts.shrink_to_fit();
         shell.panes.shrink_to_fit();
         shell
     }
@@ -68,7 +73,10 @@ impl Shell {
     }
 
     pub fn bytes(&self) -> usize {
-        size_of_val(&*self.points) + size_of_val(&*self.triangles) + size_of_val(&*self.panes)
+        size_of_val(&*self.points)
+            + size_of_val(&*self.triangles)
+            + size_of_val(&*self.panes)
+            + self.charts.len()
     }
 
     /// The part of that which is the panes', with their share of the points.
@@ -99,13 +107,16 @@ impl Impostor {
             let (pane, first) = (Aabb::of(triangles[range.clone()].concat()), range.start);
             let is_small = pane.size().length() < EVEN_PANE_SHARE * shell.frame.size().length();
             if is_small && range.len() == 2 {
-                even_uvs[range]
-                    .fill(Some(self.charts.uv(self.charts.of(triangles[first]), pane.center())));
+                even_uvs[range].fill(Some(self.charts.uv(
+                    shell.charts[first],
+                    pane.center(),
+                    normals[first],
+                )));
             }
         }
         let (mut mesh, mut numbers) = (Mesh::default(), FxHashMap::default());
         for (number, &corners) in triangles.iter().enumerate() {
-            let (own, chart) = (normals[number], self.charts.of(corners));
+            let (own, chart) = (normals[number], shell.charts[number]);
             let blends = |other: &&Vec3| {
                 let lengths = [own.length(), other.length()];
                 own.dot(**other) > SMOOTH * lengths[0] * lengths[1]
@@ -113,7 +124,7 @@ impl Impostor {
             };
             for (index, corner) in shell.triangles[number].into_iter().zip(corners) {
                 let normal: Vec3 = around[usize::from(index)].iter().filter(blends).sum();
-                let uv = even_uvs[number].unwrap_or_else(|| self.charts.uv(chart, corner));
+                let uv = even_uvs[number].unwrap_or_else(|| self.charts.uv(chart, corner, own));
                 let way = (normal.normalize_or_zero() * 64.0).round().as_ivec3();
                 let key = (index, way, uv.to_array().map(f32::to_bits));
                 mesh.indices.push(*numbers.entry(key).or_insert_with(|| {
