@@ -24,6 +24,8 @@ pub fn registry() -> Registry {
         limelight_mow::register,
         limelight_surveys::register,
         limelight_terrain::register,
+        limelight_rocks::register,
+        limelight_branches::register,
         limelight_impostors::register,
         limelight_lightgrid::register,
         limelight_engines::register,

@@ -7,11 +7,12 @@ use limelight_world::{Batch, Material, Shaded, ShaderKind, Slot, Wrap};
 use wgpu::{AddressMode, BindingResource, FilterMode};
 
 use crate::cache::Cache;
-use crate::mipmaps::{self, CUTOFF_STEPS, Reading};
+use crate::mipmaps;
 use crate::resources::{DISPLAY, FILTERED, SAMPLER, UNIFORM, data_texture};
 use crate::user_shader::{self, Values};
 use crate::wgsl::Switches;
 use crate::{Gpu, Quality};
+use limelight_world::mips::{CUTOFF_STEPS, Reading};
 
 /// By [`Slot`].
 const MAP_SWITCHES: [Switches; 6] = [

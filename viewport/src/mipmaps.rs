@@ -1,29 +1,12 @@
-//! Textures on the GPU, with their smaller levels averaged as light is.
+//! Textures on the GPU, with their smaller levels.
 
-use glam::{UVec2, Vec3, Vec4, uvec2};
-use limelight_world::{Texels, Texture, srgb};
+use glam::UVec2;
+use limelight_world::mips::Reading;
+use limelight_world::{Texels, Texture};
 use wgpu::TextureFormat;
 
 use crate::Gpu;
 use crate::resources::{HDR, data_texture, halves};
-
-/// Cutoffs are rounded to steps this fine, so that a fade does not remake the levels on each frame.
-pub const CUTOFF_STEPS: f32 = 64.0;
-
-/// How a texture's texels are to be read.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Reading {
-    pub srgb: bool,
-    /// Only red times alpha matters.
-    pub mask: bool,
-    /// Where alpha cuts the surface, in [`CUTOFF_STEPS`], or zero if it does not.
-    pub cutoff: u8,
-}
-
-struct Level {
-    size: UVec2,
-    texels: Vec<Vec4>,
-}
 
 /// Levels beyond the adapter's limit are left out. A texture whose size is wrong gives nothing.
 pub fn upload(gpu: &Gpu, texture: &Texture, reading: Reading) -> Option<wgpu::TextureView> {
@@ -61,83 +44,18 @@ pub fn upload(gpu: &Gpu, texture: &Texture, reading: Reading) -> Option<wgpu::Te
         }
     }
 
-    let decoded = decoder(texture, reading);
-    let cutoff = f32::from(reading.cutoff) / CUTOFF_STEPS;
-    let solid_share = (cutoff > 0.0).then(|| {
-        (0..count).filter(|&index| decoded(index).w >= cutoff).count() as f32 / count as f32
-    });
-    let mut level = halved(size, decoded, cutoff > 0.0);
-    for number in 1..levels {
-        if let Some(mip) = number.checked_sub(skipped) {
-            let gain = solid_share.map_or(1.0, |share| alpha_gain(&level.texels, cutoff, share));
-            let texels = level.texels.iter().map(|texel| texel.with_w((texel.w * gain).min(1.0)));
-            if format == HDR {
-                gpu.write_rows(&view, mip, 0, &texels.map(halves).collect::<Vec<_>>());
-            } else {
-                let bytes: Vec<_> = texels.map(|texel| encoded(texel, reading.srgb)).collect();
-                gpu.write_rows(&view, mip, 0, &bytes);
-            }
+    for (number, level) in (1_u32..).zip(texture.smaller_levels(reading)) {
+        let Some(mip) = number.checked_sub(skipped) else { continue };
+        if format == HDR {
+            gpu.write_rows(
+                &view,
+                mip,
+                0,
+                &level.texels.into_iter().map(halves).collect::<Vec<_>>(),
+            );
+        } else {
+            gpu.write_rows(&view, mip, 0, &level.bytes(reading.srgb));
         }
-        level = halved(level.size, |index| level.texels[index], cutoff > 0.0);
     }
     Some(view)
-}
-
-fn decoder(texture: &Texture, reading: Reading) -> impl Fn(usize) -> Vec4 {
-    move |index| {
-        let texel = match &texture.texels {
-            Texels::Bytes(texels) => {
-                let [red, green, blue, alpha] = texels[index];
-                let linear = |byte| {
-                    if reading.srgb { srgb::byte_to_linear(byte) } else { f32::from(byte) / 255.0 }
-                };
-                Vec4::new(linear(red), linear(green), linear(blue), f32::from(alpha) / 255.0)
-            }
-            Texels::Floats(texels) => Vec4::from(texels[index]),
-        };
-        if reading.mask { Vec3::ONE.extend(texel.x * texel.w) } else { texel }
-    }
-}
-
-fn encoded(texel: Vec4, is_srgb: bool) -> [u8; 4] {
-    let curve = |linear: f32| if is_srgb { srgb::from_linear(linear) } else { linear };
-    let byte = |value: f32| (value * 255.0 + 0.5) as u8;
-    [byte(curve(texel.x)), byte(curve(texel.y)), byte(curve(texel.z)), byte(texel.w)]
-}
-
-/// With `by_alpha`, what is cut away gives almost no colour, so that it leaves no fringe.
-fn halved(from: UVec2, texel: impl Fn(usize) -> Vec4, by_alpha: bool) -> Level {
-    let size = (from / 2).max(UVec2::ONE);
-    let mut texels = Vec::with_capacity(size.x as usize * size.y as usize);
-    for y in 0..size.y {
-        for x in 0..size.x {
-            // The last of an odd row or column takes in three.
-            let first = uvec2(x, y) * 2;
-            let end = UVec2::select((uvec2(x, y) + 1).cmpeq(size), from, first + 2);
-            let (mut color, mut alpha) = (Vec4::ZERO, 0.0);
-            for row in first.y..end.y {
-                for column in first.x..end.x {
-                    let one = texel(row as usize * from.x as usize + column as usize);
-                    color += one.with_w(1.0) * if by_alpha { one.w.max(1e-3) } else { 1.0 };
-                    alpha += one.w;
-                }
-            }
-            texels.push((color / color.w).with_w(alpha / (end - first).element_product() as f32));
-        }
-    }
-    Level { size, texels }
-}
-
-/// The factor on alpha that leaves the same share of a level solid, so that leaves do not thin out
-/// with distance (Castaño, 2010).
-fn alpha_gain(texels: &[Vec4], cutoff: f32, solid_share: f32) -> f32 {
-    let solid = (solid_share * texels.len() as f32).ceil() as usize;
-    if solid == 0 {
-        return 1.0;
-    }
-    let mut alphas: Vec<f32> = texels.iter().map(|texel| texel.w).collect();
-    let rank = alphas.len().saturating_sub(solid);
-    let faintest_solid = *alphas.select_nth_unstable_by(rank, f32::total_cmp).1;
-    // Half a step more, since the true cutoff was rounded. Alpha is never lowered.
-    ((cutoff + 0.5 / CUTOFF_STEPS) / faintest_solid.max(1e-3)).max(1.0)
 }

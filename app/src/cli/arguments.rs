@@ -38,7 +38,8 @@ pub enum Command {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
         /// For a model or a prefab: scene places it, prefab makes a prefab of it, and asset only adds
-        /// it. Every map is shapes. Terrain takes a mesh, a PNG or a table as the height of the ground
+        /// it. Every map is shapes. Terrain takes a mesh, a PNG or a table as the height of the ground.
+        /// Branch makes a card of a model
         #[arg(long = "as", value_parser = kind)]
         kind: Option<Kind>,
         /// Put the file in the place of this one, such as sources/hero.obj, keeping all that uses it
@@ -328,7 +329,10 @@ fn one_of<T: std::fmt::Debug + Copy>(text: &str, values: &[T]) -> Result<T, Stri
 }
 
 fn kind(text: &str) -> Result<Kind, String> {
-    one_of(text, &[Kind::Scene, Kind::Prefab, Kind::Asset, Kind::Shapes, Kind::Terrain])
+    one_of(
+        text,
+        &[Kind::Scene, Kind::Prefab, Kind::Asset, Kind::Shapes, Kind::Terrain, Kind::Branch],
+    )
 }
 
 fn preset(text: &str) -> Result<Preset, String> {

@@ -2,6 +2,7 @@
 
 mod arranging;
 mod assets;
+mod branches;
 mod brute_sight;
 mod cameras;
 mod city;
@@ -29,6 +30,7 @@ mod prefabs;
 mod probes;
 mod reflections;
 mod rocket;
+mod rocks;
 mod sight;
 mod support;
 mod surveys;

@@ -41,6 +41,12 @@ impl<T> Keyed<T> {
         Self { key, value: Arc::new(value) }
     }
 
+    /// The same in a stage, whose cache must learn how large it is.
+    pub fn weighed(key: Key, bytes: usize, value: T) -> Self {
+        BYTES_KEYED.set(BYTES_KEYED.get().wrapping_add(bytes));
+        Self::known(key, value)
+    }
+
     /// The same value under another key.
     pub fn salted(&self, salt: Key) -> Self {
         Self { key: self.key ^ salt, value: self.value.clone() }

@@ -2,9 +2,9 @@
 //! of their own, and a later pass picks up their results.
 
 use std::any::Any;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::sync::mpsc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use serde::Serialize;
@@ -14,6 +14,8 @@ use crate::{DiskCache, Key, Keyed, Pass, key_of};
 
 /// How long a pass that has nothing else to do waits for a job, before it looks for a new edit.
 const PATIENCE: Duration = Duration::from_millis(25);
+/// An input that has not changed for this long is no longer being dragged.
+const REST: Duration = Duration::from_millis(200);
 
 pub struct Load<I, O, E> {
     pub name: &'static str,
@@ -46,6 +48,8 @@ struct Finished {
 
 pub(crate) struct Workers {
     running: HashSet<Key>,
+    /// For each stage, when each of the inputs that it lacks was first asked for.
+    asked: HashMap<&'static str, HashMap<Key, Instant>>,
     sender: mpsc::Sender<Finished>,
     results: mpsc::Receiver<Finished>,
 }
@@ -53,7 +57,7 @@ pub(crate) struct Workers {
 impl Default for Workers {
     fn default() -> Self {
         let (sender, results) = mpsc::channel();
-        Self { running: HashSet::new(), sender, results }
+        Self { running: HashSet::new(), asked: HashMap::new(), sender, results }
     }
 }
 
@@ -87,6 +91,34 @@ impl Pass<'_> {
         O: Send + Sync + 'static,
         E: Clone + Send + Sync + 'static,
     {
+        self.load_after(Duration::ZERO, stage, inputs)
+    }
+
+    /// The same for a job that a slider changes, which begins only once its input has come to rest.
+    pub fn load_at_rest<I, O, E>(
+        &mut self,
+        stage: &'static Load<I, O, E>,
+        inputs: Vec<I>,
+    ) -> Vec<Loaded<O, E>>
+    where
+        I: Serialize + Send + 'static,
+        O: Send + Sync + 'static,
+        E: Clone + Send + Sync + 'static,
+    {
+        self.load_after(REST, stage, inputs)
+    }
+
+    fn load_after<I, O, E>(
+        &mut self,
+        delay: Duration,
+        stage: &'static Load<I, O, E>,
+        inputs: Vec<I>,
+    ) -> Vec<Loaded<O, E>>
+    where
+        I: Serialize + Send + 'static,
+        O: Send + Sync + 'static,
+        E: Clone + Send + Sync + 'static,
+    {
         while let Ok(finished) = self.engine.workers.results.try_recv() {
             self.keep(finished);
         }
@@ -112,8 +144,11 @@ impl Pass<'_> {
             self.report.pending.push((stage.name, missing.len(), keys.len()));
             self.report.loading += 1;
             let workers = &mut self.engine.workers;
+            let asked = workers.asked.entry(stage.name).or_default();
+            asked.retain(|key, _| missing.contains_key(key));
             for (key, input) in missing {
-                if workers.running.len() < rayon::current_num_threads()
+                if asked.entry(key).or_insert_with(Instant::now).elapsed() >= delay
+                    && workers.running.len() < rayon::current_num_threads()
                     && workers.running.insert(key)
                 {
                     let (sender, disk) = (workers.sender.clone(), disk.clone());

@@ -79,9 +79,10 @@ impl Field {
     }
 
     pub fn applies_to(&self, record: &Value) -> bool {
-        self.when
-            .split_once('=')
-            .is_none_or(|(field, values)| values.split('|').any(|value| record[field] == value))
+        self.when.split_once('=').is_none_or(|(field, values)| match record[field].as_bool() {
+            Some(is_on) => values.parse() == Ok(is_on),
+            None => values.split('|').any(|value| record[field] == value),
+        })
     }
 
     /// One entry of a [`Kind::Named`] field, as a field of its own.

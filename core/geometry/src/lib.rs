@@ -16,7 +16,7 @@ pub use bounds::Bounds;
 pub use index::Index;
 pub use polygon::Polygon;
 pub use polyline::Polyline;
-pub use random::Random;
+pub use random::{Random, even_direction};
 pub use raster::Raster;
 pub use rectangle::Rectangle;
 pub use segment::Segment;

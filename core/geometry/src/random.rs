@@ -19,6 +19,11 @@ impl Random {
         low + (high - low) * (self.bits() >> 11) as f64 / (1_u64 << 53) as f64
     }
 
+    /// In the cube from -1 to 1.
+    pub fn vector(&mut self) -> glam::Vec3 {
+        [(); 3].map(|()| self.between(-1.0, 1.0) as f32).into()
+    }
+
     pub fn chance(&mut self, probability: f64) -> bool {
         self.between(0.0, 1.0) < probability
     }
@@ -26,4 +31,11 @@ impl Random {
     pub fn pick<T: Copy, const N: usize>(&mut self, options: [T; N]) -> T {
         options[self.bits() as usize % N]
     }
+}
+
+/// One of that many unit vectors, which the golden angle spreads evenly from the top down.
+pub fn even_direction(number: u32, count: u32) -> glam::Vec3 {
+    let y = 1.0 - (2 * number + 1) as f32 / count as f32;
+    let (sin, cos) = (number as f32 * std::f32::consts::PI * (3.0 - 5_f32.sqrt())).sin_cos();
+    (glam::vec3(cos, 0.0, sin) * (1.0 - y * y).sqrt()).with_y(y)
 }

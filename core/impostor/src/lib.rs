@@ -12,7 +12,6 @@ mod outlines;
 pub mod picture;
 mod planes;
 mod project;
-mod raster;
 mod relief;
 mod shell;
 mod shelves;

@@ -26,6 +26,7 @@ use limelight_world::model::Model;
 pub use cache::{decode, encode};
 use draft::Draft;
 pub use format::Format;
+pub use surface::tangents::add_tangents;
 
 /// Goes into cache keys. Raise it when the cache form changes, or a file reads differently.
 pub const VERSION: u32 = 1;

@@ -4,6 +4,7 @@
 
 mod emitter;
 mod occluders;
+pub mod raster;
 mod scenery;
 mod shape;
 mod tree;

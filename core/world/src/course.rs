@@ -1,7 +1,7 @@
 //! A golf course's outlines.
 
 use glam::DVec2;
-use limelight_derive::Keyed;
+use limelight_derive::{Key, Keyed};
 use limelight_geometry::{Bounds, Polygon, Polyline};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -69,6 +69,11 @@ impl Surface {
         matches!(self, Self::Fairway | Self::Green | Self::Tee)
     }
 
+    /// Whether a ball or a cart is meant to be there, so that nothing may be scattered on it.
+    pub fn is_played(self) -> bool {
+        self >= Self::FirstCut && self != Self::Water
+    }
+
     pub fn finish(self) -> Finish {
         let (color, pattern) = match self {
             Self::Wood => ([66, 82, 52], Pattern::Grass),
@@ -122,6 +127,9 @@ pub struct Wall {
     pub id: Id,
     pub line: Polyline,
 }
+
+/// The channel of the keys of the meshes that stand for a broadleaf and a conifer, each a metre tall.
+pub struct PlainTrees(pub [Key; 2]);
 
 /// Published as `Keyed<Course>`.
 #[derive(Clone, Debug, Default, Serialize)]

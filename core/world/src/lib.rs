@@ -13,6 +13,7 @@ mod light;
 pub mod map;
 mod material;
 mod mesh;
+pub mod mips;
 pub mod model;
 pub mod mow;
 pub mod music;
@@ -32,6 +33,6 @@ pub use mesh::{Finish, Layer, Mesh, Pattern, Vertex};
 pub use paint::Paint;
 pub use shader::{Parameter, ParameterKind, Shaded, Shader, ShaderKind};
 pub use sky::{Preset, Sky};
-pub use texture::{Lut, LutTable, Texels, Texture};
+pub use texture::{Lut, LutTable, NormalY, Texels, Texture};
 
 pub type Id = std::sync::Arc<str>;

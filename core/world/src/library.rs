@@ -7,7 +7,7 @@ use limelight_derive::{Key, Keyed};
 use serde::Serialize;
 
 use crate::model::{Model, Pose};
-use crate::{Aabb, Batch, Id, Instance, Light, Material, Mesh};
+use crate::{Aabb, Batch, Id, Instance, Light, Material, Mesh, Texture};
 
 /// Published as `Keyed<Library>`.
 #[derive(Default, Serialize)]
@@ -17,6 +17,10 @@ pub struct Library {
     /// By id, as their files have them. A picture has the artist's changes laid over these.
     pub materials: BTreeMap<Id, Keyed<Material>>,
 }
+
+/// The channel of the project's textures, by path. They are decoded only in a world that draws.
+#[derive(Default)]
+pub struct Pictures(pub BTreeMap<String, Keyed<Texture>>);
 
 /// A model, or a prefab with all its references resolved.
 #[derive(Default, Serialize)]

@@ -29,6 +29,18 @@ pub enum Wrap {
     Mirror,
 }
 
+impl Wrap {
+    /// A coordinate, brought to between 0 and 1.
+    #[inline]
+    pub fn applied(self, coordinate: f32) -> f32 {
+        match self {
+            Self::Repeat => coordinate.rem_euclid(1.0),
+            Self::Clamp => coordinate.clamp(0.0, 1.0),
+            Self::Mirror => 1.0 - (coordinate.rem_euclid(2.0) - 1.0).abs(),
+        }
+    }
+}
+
 /// How a model's surface looks. Maps multiply the numbers, and colours are linear.
 /// `M` names a map: a texture when it is drawn, and the index of an image in a model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

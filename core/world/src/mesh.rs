@@ -140,6 +140,11 @@ impl Mesh {
         Aabb::of(self.vertices.iter().map(|vertex| vertex.position))
     }
 
+    /// The memory that it takes.
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.vertices) + size_of_val(&*self.indices)
+    }
+
     pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
         let corners = self.indices.as_chunks::<3>().0.iter();
         corners.map(|corners| corners.map(|index| self.vertices[index as usize].position))

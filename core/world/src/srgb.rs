@@ -15,3 +15,9 @@ pub fn byte_to_linear(srgb: u8) -> f32 {
         LazyLock::new(|| std::array::from_fn(|byte| to_linear(byte as f32 / 255.0)));
     TABLE[usize::from(srgb)]
 }
+
+/// Four shares from 0 to 1, as bytes.
+#[inline]
+pub fn bytes(shares: glam::Vec4) -> [u8; 4] {
+    (shares * 255.0 + 0.5).to_array().map(|own| own as u8)
+}

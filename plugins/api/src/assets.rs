@@ -1,9 +1,11 @@
 //! Using the library's assets from any plugin, and reporting what is wrong with them.
 
 use limelight_derive::Keyed;
-use limelight_document::sections::Source;
+use limelight_document::Document;
+use limelight_document::sections::{Source, SourceFile};
 use limelight_document::storage::{self, FileError};
-use limelight_world::library::{Asset, Fault, Library, resolve};
+use limelight_world::Texture;
+use limelight_world::library::{Asset, Fault, Library, Pictures, resolve};
 
 use crate::{Action, Problem, Severity, World};
 
@@ -64,4 +66,22 @@ pub fn require(world: &mut World, user: &str, reference: &str) -> Option<Keyed<A
         None => report(world, Some(user), &Fault::missing(reference)),
     }
     asset
+}
+
+/// The texture that the record at a path names, once it is decoded, with an error if the project lacks it.
+pub fn require_picture(
+    document: &Document,
+    world: &mut World,
+    user: &str,
+    path: &str,
+) -> Option<Keyed<Texture>> {
+    let is_held =
+        Source::id_of(path).is_some_and(|id| document.record::<SourceFile>(&id).is_some());
+    if !path.is_empty() && !(is_held && limelight_formats::texture::is_texture_name(path)) {
+        let message = format!(
+            "{user} → {path}: the project has no such texture; import it, or correct the path"
+        );
+        world.problems.push(Problem::new(Severity::Error, message).about(user.into()));
+    }
+    world.channels.get::<Pictures>()?.0.get(path).cloned()
 }

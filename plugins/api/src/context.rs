@@ -2,7 +2,7 @@ use std::any::{Any, TypeId};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec3Swizzles};
 use limelight_document::sections::Binding;
 use limelight_document::{Document, Edit, Id};
 use limelight_world::{Aabb, Camera};
@@ -227,6 +227,20 @@ impl<'a> Cx<'a> {
         let path = format!("{section}/{}", self.document().free_id(section, stem));
         self.edit(label, [Edit::set(&path, record)]);
         self.session.selection.set([path]);
+    }
+
+    /// Where a new thing of that width goes: on the ground in the middle of the view, and clear of those places.
+    pub fn free_ground(&self, width_m: f64, taken: &[DVec3]) -> DVec3 {
+        let (camera, snapshot) = (self.camera(), self.snapshot);
+        let seen = snapshot.hit_ground(camera.ray(glam::Vec2::ZERO, 1.0));
+        let middle = seen.filter(|own| own.distance(camera.eye) < 2000.0).unwrap_or(camera.target);
+        let place = |step: u32| {
+            let point =
+                (middle.xz().as_dvec2() + glam::DVec2::X * width_m * f64::from(step)).round();
+            limelight_geometry::millimetres(snapshot.on_ground(point).as_dvec3())
+        };
+        let is_free = |own: &DVec3| taken.iter().all(|other| other.distance(*own) >= width_m);
+        (0..100).map(place).find(is_free).unwrap_or(place(0))
     }
 
     /// The camera looked through, or else the selected one, the one last left or the one on air.

@@ -209,6 +209,23 @@ pub fn earlier_tiles(out: &Path, name: &str) -> Vec<String> {
     tiles_in(&out.join(name)).iter().map(|tile| format!("{name}/{tile}.json")).collect()
 }
 
+/// What an exporter wrote before in a folder, if each of its things has a file for each suffix.
+pub fn earlier_sets(out: &Path, folder: &str, suffixes: &[&str]) -> Vec<String> {
+    let names = fs::read_dir(out.join(folder)).into_iter().flatten().flatten();
+    let set = |entry: fs::DirEntry| {
+        let name = entry.file_name();
+        let stem = name.to_str()?.strip_suffix(suffixes.first()?)?;
+        let paths: Vec<_> = suffixes.iter().map(|own| format!("{folder}/{stem}{own}")).collect();
+        paths.iter().all(|path| out.join(path).is_file()).then_some(paths)
+    };
+    names.filter_map(set).flatten().collect()
+}
+
+/// On one line, for a GLB file.
+pub fn copyright(document: &Document) -> String {
+    Vec::from_iter(credits(document)).join("; ")
+}
+
 pub fn credits(document: &Document) -> BTreeSet<&str> {
     let credits = document.records::<Source>().map(|(_, source)| source.credit.as_str());
     credits.filter(|credit| !credit.is_empty()).collect()

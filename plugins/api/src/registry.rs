@@ -81,6 +81,7 @@ impl Registry {
         crate::import::register(&mut registry);
         registry.operation::<crate::rename::Rename>();
         registry.tracing_steps.push(crate::scenery::derive);
+        registry.finishers.push(crate::ladder::finish);
         plugins.iter().for_each(|register| register(&mut registry));
         registry
     }

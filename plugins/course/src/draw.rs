@@ -8,7 +8,7 @@ use limelight_api::{Drawing, World};
 use limelight_derive::{Grid, Keyed, Pass, Tile, TileStage, differing};
 use limelight_document::Document;
 use limelight_geometry::{Bounds, Polygon, Random, Raster, lift};
-use limelight_world::course::{Course, Outline, Surface};
+use limelight_world::course::{Course, Outline, PlainTrees, Surface};
 use limelight_world::terrain::Terrain;
 use limelight_world::{Batch, Finish, Instance, Mesh};
 use serde::Serialize;
@@ -20,6 +20,11 @@ const MOST_TREES: f64 = 8000.0;
 /// From any other surface.
 const CLEARANCE_M: f64 = 3.0;
 const TILES: Grid = Grid { tile_size_m: 128.0 };
+
+static MESHES: LazyLock<[Keyed<Mesh>; 3]> = LazyLock::new(|| {
+    let [broadleaf, conifer] = tree_meshes();
+    [broadleaf, conifer, Keyed::new(flag())]
+});
 
 #[derive(Clone, Serialize)]
 struct Planting {
@@ -83,6 +88,7 @@ pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
         pass.run_tiles(&PLANT, &Planting { outlines: course.outlines.clone(), terrain, plan });
     pass.grid = grid;
     world.channels.publish(Drawing::Tiles(tiles));
+    world.channels.publish(PlainTrees([0, 1].map(|kind| MESHES[kind].key())));
 }
 
 impl Planting {
@@ -97,10 +103,6 @@ impl Planting {
     }
 
     fn batches(&self, tile: Tile) -> Vec<Batch> {
-        static MESHES: LazyLock<[Keyed<Mesh>; 3]> = LazyLock::new(|| {
-            let [broadleaf, conifer] = tree_meshes();
-            [broadleaf, conifer, Keyed::new(flag())]
-        });
         let foot = |point: DVec2| lift(point, self.terrain.height(point)).as_vec3();
         let flags =
             self.plan.flags.iter().map(|&at| Instance::at(Affine3A::from_translation(foot(at))));

@@ -1,17 +1,18 @@
 //! `export impostors`: for each zone a GLB and its two atlases, and one report.
 
 use std::collections::HashMap;
-use std::path::Path;
 use std::sync::Arc;
 
 use glam::{Affine2, UVec2, Vec3};
-use limelight_api::export::{Bulk, ExportError, Exporter, Files, Options, Sink, credits};
+use limelight_api::export::{
+    Bulk, ExportError, Exporter, Files, Options, Sink, copyright, earlier_sets,
+};
 use limelight_api::{Snapshot, object};
 use limelight_derive::{Keyed, Tile};
 use limelight_formats::glb;
 use limelight_formats::image::{Pixels, encode_png};
 use limelight_impostor::{Maps, Rect};
-use limelight_world::model::{Image, Model, Node, Part};
+use limelight_world::model::{Image, Model};
 use limelight_world::{Material, Slot, Wrap, srgb};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -29,7 +30,7 @@ pub const EXPORTER: Exporter = Exporter {
     name: NAME,
     summary: "A GLB and two atlases for each zone, and a report",
     plays_curves: false,
-    earlier,
+    earlier: |out| earlier_sets(out, NAME, &SUFFIXES),
     draws: |_| true,
     has_content: |snapshot| {
         snapshot.channel::<Impostors>().is_some_and(|own| !own.plan.zones.is_empty())
@@ -46,21 +47,13 @@ fn paths(place: Tile) -> [String; 3] {
     SUFFIXES.map(|suffix| format!("zone_{place}{suffix}"))
 }
 
-fn earlier(out: &Path) -> Vec<String> {
-    let names = std::fs::read_dir(out.join(NAME)).into_iter().flatten().flatten();
-    let place = |name: String| name.strip_prefix("zone_")?.strip_suffix(SUFFIXES[0])?.parse().ok();
-    let places = names.filter_map(|entry| place(entry.file_name().into_string().ok()?));
-    places.flat_map(paths).map(|name| format!("{NAME}/{name}")).collect()
-}
-
 fn write(snapshot: Snapshot, options: &Options, sink: Sink) -> Result<(), ExportError> {
     let Some(Impostors { plan, workshop, .. }) = snapshot.channel() else { return Ok(()) };
     let is_wanted = |place: Tile| {
         options.tiles.is_empty() || options.tiles.iter().any(|&own| zone_of(own) == place)
     };
     let wanted: Vec<_> = plan.zones.values().filter(|own| is_wanted(own.place)).collect();
-    let (mut zones, copyright) =
-        (Vec::new(), Vec::from_iter(credits(snapshot.document)).join("; "));
+    let (mut zones, copyright) = (Vec::new(), copyright(snapshot.document));
     for some in wanted.chunks(2 * rayon::current_num_threads().min(8)) {
         let made = some.par_iter().with_max_len(1).map(|own| {
             let zone = workshop.zone(own);
@@ -79,8 +72,7 @@ fn write(snapshot: Snapshot, options: &Options, sink: Sink) -> Result<(), Export
 }
 
 fn png(size: UVec2, texels: &[[u8; 4]]) -> Result<Vec<u8>, String> {
-    let rgb: Vec<u8> = texels.iter().flat_map(|own| &own[..3]).copied().collect();
-    encode_png(size.into(), Pixels::Rgb8(&rgb)).map_err(|error| error.to_string())
+    encode_png(size.into(), Pixels::Opaque(texels)).map_err(|error| error.to_string())
 }
 
 fn files(zone: &Zone, copyright: &str) -> Result<Files, String> {
@@ -126,23 +118,8 @@ fn model(zone: &Zone) -> Model {
         let mesh = meshes.entry(building.prefab()).or_insert_with(unpack).clone();
         let (scale, rotation, translation) =
             building.subject.world_from_own.to_scale_rotation_translation();
-        let (parts, rotation) = (vec![model.parts.len()], rotation.normalize());
-        model.nodes.push(Node {
-            name: name.clone(),
-            translation,
-            rotation,
-            scale,
-            parts,
-            ..Node::default()
-        });
-        let (bounds, influences, morphs) = (mesh.bounds(), Arc::from([]), Vec::new());
-        model.parts.push(Part {
-            mesh,
-            bounds,
-            material: model.materials.len(),
-            influences,
-            morphs,
-        });
+        let node = model.add_mesh(&name, mesh, model.materials.len());
+        (node.translation, node.rotation, node.scale) = (translation, rotation.normalize(), scale);
         model.materials.push((name, material));
     }
     model

@@ -7,8 +7,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The sections of things that are placed by hand, and how far above the ground each is raised.
-const PLACED: [(&str, f32); 5] =
-    [("props", 0.0), ("instances", 0.0), ("lamps", 0.0), ("probes", 2.0), ("lights", 2.0)];
+const PLACED: [(&str, f32); 7] = [
+    ("props", 0.0),
+    ("instances", 0.0),
+    ("rocks", 0.0),
+    ("placed_rocks", 0.0),
+    ("lamps", 0.0),
+    ("probes", 2.0),
+    ("lights", 2.0),
+];
 const SUNK_M: f32 = 0.3;
 /// In each section, since this is done after every edit.
 const MOST_REVIEWED: usize = 5000;

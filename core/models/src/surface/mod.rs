@@ -3,7 +3,7 @@
 mod influence;
 mod normals;
 mod polygon;
-mod tangents;
+pub mod tangents;
 mod weld;
 
 use std::collections::BTreeMap;

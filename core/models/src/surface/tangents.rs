@@ -2,7 +2,7 @@
 
 use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::Vec4;
-use limelight_world::Vertex;
+use limelight_world::{Mesh, Vertex};
 
 use crate::notes::Notes;
 
@@ -65,5 +65,13 @@ impl Geometry for Triangles<'_> {
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
         self.tangents[face * 3 + corner] = space.unwrap_or_default().tangent_encoded().into();
+    }
+}
+
+/// Gives a mesh its tangents. Its vertices must already be split wherever its UVs are cut or mirrored.
+pub fn add_tangents(mesh: &mut Mesh) {
+    let corners = mesh.indices.iter().map(|&index| mesh.vertices[index as usize]);
+    for (&index, tangent) in mesh.indices.iter().zip(generate(corners, &Notes::default())) {
+        mesh.vertices[index as usize].set_tangent(tangent);
     }
 }

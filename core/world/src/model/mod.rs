@@ -79,6 +79,20 @@ pub struct Part {
     pub morphs: Vec<Morph>,
 }
 
+impl Model {
+    /// Adds a node at the origin, with one mesh that nothing deforms.
+    pub fn add_mesh(&mut self, name: &str, mesh: Keyed<Mesh>, material: usize) -> &mut Node {
+        let (bounds, index) = (mesh.bounds(), self.nodes.len());
+        self.nodes.push(Node {
+            name: name.into(),
+            parts: vec![self.parts.len()],
+            ..Node::default()
+        });
+        self.parts.push(Part { mesh, bounds, material, influences: [].into(), morphs: Vec::new() });
+        &mut self.nodes[index]
+    }
+}
+
 /// Indices into a skin's joints, and weights that sum to 1.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]

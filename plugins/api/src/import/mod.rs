@@ -47,6 +47,8 @@ pub enum Kind {
     Shapes,
     /// The height of the ground.
     Terrain,
+    /// A model to bake into a branch card.
+    Branch,
 }
 
 pub struct Request<'a> {
@@ -176,7 +178,8 @@ fn expand(
     Ok(files.into_iter().map(|file| (file, options.clone())).collect())
 }
 
-fn import(
+/// One file, by whichever importer takes it.
+pub fn import(
     registry: &Registry,
     document: &Document,
     root: Option<&Path>,

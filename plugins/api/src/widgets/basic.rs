@@ -4,8 +4,8 @@ use egui::{
     UiBuilder, vec2,
 };
 
-use crate::Icon;
 use crate::theme::{self, GAP, ROW};
+use crate::{Icon, icons};
 
 /// One line of text in a rectangle, cut short with an ellipsis. Returns its width.
 pub fn text(
@@ -58,6 +58,37 @@ pub fn header(ui: &mut Ui, title: &str, buttons: impl FnOnce(&mut Ui)) {
     buttons(&mut right);
     let room = rect.with_min_x(rect.left() + GAP).with_max_x(right.min_rect().left());
     text(ui.painter(), room, Align::Min, title, theme::bold(12.0), theme::TEXT_STRONG);
+}
+
+/// A section that is shut until its header is clicked.
+pub fn fold(ui: &mut Ui, title: &str, contents: impl FnOnce(&mut Ui)) {
+    let id = ui.scope_id().with(("fold", title));
+    let mut is_open: bool = ui.data(|data| data.get_temp(id)).unwrap_or_default();
+    let rect = Rect::from_min_size(ui.cursor().min, vec2(ui.available_width(), ROW + 2.0));
+    header(ui, title, |_| {});
+    let icon = if is_open { icons::ICON_EXPAND_LESS } else { icons::ICON_EXPAND_MORE };
+    text(
+        ui.painter(),
+        rect.shrink2(vec2(GAP, 0.0)),
+        Align::Max,
+        icon.codepoint,
+        theme::ICON,
+        theme::TEXT_WEAK,
+    );
+    let response = ui.interact(rect, id, Sense::CLICK);
+    response.widget_info(|| {
+        egui::WidgetInfo::selected(
+            egui::accesskit::Role::Button,
+            true,
+            is_open,
+            format!("Open {title}"),
+        )
+    });
+    is_open ^= response.clicked();
+    ui.data_mut(|data| data.insert_temp(id, is_open));
+    if is_open {
+        body(ui, contents);
+    }
 }
 
 /// The padded part under a header.

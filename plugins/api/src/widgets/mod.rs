@@ -3,16 +3,18 @@
 mod basic;
 mod chooser;
 mod dial;
+mod easel;
 mod editor;
 mod list;
 mod properties;
 
 pub use basic::{
-    body, button, empty_state, header, hint, icon_button, legend, message, primary_button,
+    body, button, empty_state, fold, header, hint, icon_button, legend, message, primary_button,
     property_row, selection_box, tag, text, toolbar,
 };
 pub use chooser::chooser;
 pub use dial::dial;
+pub use easel::Easel;
 pub use editor::{number, select_all, text_box};
 pub use list::{Row, list, list_row};
 pub use properties::{Properties, field_row, properties};

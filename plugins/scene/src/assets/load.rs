@@ -9,6 +9,7 @@ use limelight_derive::{Codec, Keyed, Load, Loaded, Pass, Stage};
 use limelight_document::sections::SourceFile;
 use limelight_document::storage::Fault;
 use limelight_document::{Document, Id};
+use limelight_world::library::Pictures;
 use limelight_world::model::Model;
 use limelight_world::{Lut, Shader};
 
@@ -32,13 +33,7 @@ pub static MODELS: Load<ModelInput, Model, Fault> = Load {
             .map_err(|error| Fault { line: error.line, cause: error.cause })
     },
     crashed,
-    bytes: |model| {
-        model
-            .parts
-            .iter()
-            .map(|part| size_of_val(&*part.mesh.vertices) + size_of_val(&*part.mesh.indices))
-            .sum()
-    },
+    bytes: |model| model.parts.iter().map(|part| part.mesh.bytes()).sum(),
     codec: Some(Codec { encode: limelight_models::encode, decode: limelight_models::decode }),
 };
 
@@ -111,6 +106,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         assets::report(world, None, fault);
     }
     world.channels.publish(library);
+    world.channels.publish(Pictures(catalog.textures.clone()));
     world.channels.publish(catalog);
 }
 

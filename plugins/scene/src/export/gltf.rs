@@ -74,7 +74,7 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
         (!export.tracks.is_empty())
             .then(|| Clip { name: "timeline".into(), tracks: export.tracks }),
     );
-    let credits = export::credits(snapshot.document).into_iter().collect::<Vec<_>>().join("; ");
+    let credits = export::copyright(snapshot.document);
     Ok(vec![(
         "scene.glb".into(),
         limelight_formats::glb::write(&model, &credits).map_err(std::io::Error::other)?,

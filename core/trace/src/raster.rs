@@ -16,7 +16,19 @@ impl Raster {
     }
 
     /// Only between two corners, and no nearer than `limit`.
-    pub fn draw(&mut self, number: usize, [a, b, c]: [Vec3; 3], within: [Vec2; 2], limit: f32) {
+    #[inline]
+    pub fn draw(&mut self, number: usize, corners: [Vec3; 3], within: [Vec2; 2], limit: f32) {
+        self.draw_where(number, corners, within, |_, depth| depth <= limit);
+    }
+
+    /// `is_solid` is asked about each pixel, with its depth, at which the triangle would be nearest.
+    pub fn draw_where(
+        &mut self,
+        number: usize,
+        [a, b, c]: [Vec3; 3],
+        within: [Vec2; 2],
+        is_solid: impl Fn(UVec2, f32) -> bool,
+    ) {
         let low = (a.min(b).min(c).xy().max(within[0]) - 0.5).ceil().as_uvec2();
         let end = (a.max(b).max(c).xy().min(within[1]) + 0.5).as_uvec2().min(self.size);
         if low.cmpge(end).any() {
@@ -42,7 +54,7 @@ impl Raster {
             for column in first..last {
                 let depth = at_zero + slope.x * column as f32;
                 let nearest = &mut self.nearest[(row * self.size.x + column) as usize];
-                if depth > nearest.0 && depth <= limit {
+                if depth > nearest.0 && is_solid(UVec2::new(column, row), depth) {
                     *nearest = (depth, number as u32);
                 }
             }
@@ -50,13 +62,26 @@ impl Raster {
     }
 
     /// The number of the triangle there.
+    #[inline]
     pub fn at(&self, pixel: UVec2) -> Option<usize> {
         let number = self.nearest[(pixel.y * self.size.x + pixel.x) as usize].1;
         (number != NOTHING).then_some(number as usize)
     }
+
+    /// The least number there is where nothing was drawn, and outside the view.
+    #[inline]
+    pub fn depth(&self, pixel: UVec2) -> f32 {
+        let is_inside = pixel.cmplt(self.size).all();
+        if is_inside {
+            self.nearest[(pixel.y * self.size.x + pixel.x) as usize].0
+        } else {
+            f32::MIN
+        }
+    }
 }
 
 /// The weights of a triangle's corners at the middle of a pixel.
+#[inline]
 pub fn shares(corners: [Vec3; 3], pixel: UVec2) -> Vec3 {
     let [a, b, c] = corners.map(|corner| corner.xy() - pixel.as_vec2() - 0.5);
     let shares = vec3(b.perp_dot(c), c.perp_dot(a), a.perp_dot(b)).abs();
