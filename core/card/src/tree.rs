@@ -89,7 +89,9 @@ impl Tree {
         };
         let shade = Vec3::splat(srgb::from_linear(0.55 + 0.45 * out.length().min(1.0)));
         let normal = out.clamp_length_max(1.0) + Vec3::Y * 0.7;
-        Vertex { srgb: srgb::bytes(shade.extend(1.0)), ..Vertex::new(position, normal, uv) }
+        let mut vertex = Vertex::new(position, normal, uv);
+        vertex.srgb = srgb::bytes(shade.extend(1.0));
+        vertex
     }
 }
 

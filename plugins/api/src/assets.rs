@@ -77,7 +77,7 @@ pub fn require_picture(
 ) -> Option<Keyed<Texture>> {
     let is_held =
         Source::id_of(path).is_some_and(|id| document.record::<SourceFile>(&id).is_some());
-    if !path.is_empty() && !(is_held && limelight_formats::texture::is_texture_name(path)) {
+    if !(path.is_empty() || is_held && limelight_formats::texture::is_texture_name(path)) {
         let message = format!(
             "{user} → {path}: the project has no such texture; import it, or correct the path"
         );

@@ -18,13 +18,10 @@ const FINER_FROM: [f32; 3] = [0.02, 0.06, 0.2];
 
 /// By the design and the variation that copies name.
 type Kit = BTreeMap<(String, u32), (Build, Keyed<Look>)>;
-type WithKit<T> = (T, Keyed<Kit>);
+type Everywhere = (TileMap<Vec<PlacedRock>>, Keyed<Kit>);
+type InTile = (Keyed<Vec<PlacedRock>>, Keyed<Kit>);
 
-const COPIES: TileStage<
-    WithKit<TileMap<Vec<PlacedRock>>>,
-    WithKit<Keyed<Vec<PlacedRock>>>,
-    Vec<Batch>,
-> = TileStage {
+const COPIES: TileStage<Everywhere, InTile, Vec<Batch>> = TileStage {
     name: "Drawing rocks",
     version: 1,
     tiles: |(tiles, _)| tiles.keys().copied().collect(),

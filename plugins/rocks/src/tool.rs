@@ -2,9 +2,7 @@
 
 use egui::{Stroke, Ui};
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
-use limelight_api::{
-    Action, Command, Cx, Marker, Outline, Placing, Tool, View, icons, placed, theme,
-};
+use limelight_api::{Action, Command, Cx, Marker, Outline, Placing, Tool, View, placed, theme};
 use limelight_derive::Keyed;
 use limelight_derive::overrides::Corrected;
 use limelight_document::{Edit, Id, Record};

@@ -126,7 +126,8 @@ impl Views {
         let places = [0.0, side + 2.0]
             .map(|own| Rect::from_min_size(rect.min + vec2(own, 0.0), vec2(side, side)));
         let (card, pieces) = (baked.card.clone(), baked.pieces.clone());
-        places.iter().for_each(|&own| drop(ui.painter().rect_filled(own, theme::RADIUS, BACKING)));
+        ui.painter()
+            .extend(places.map(|own| egui::Shape::rect_filled(own, theme::RADIUS, BACKING)));
         self.easels[0].show(ui, places[0], key_of(&(&card, stand, pixels)), move || {
             lit_card(&card, stand, pixels)
         });
