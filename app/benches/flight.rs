@@ -7,8 +7,10 @@
 mod timing;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
+use eframe::egui_wgpu::WgpuSetupCreateNew;
 use egui_kittest::Harness;
 use glam::{DVec2, Vec3, dvec2, vec3};
 use limelight_api::{Registry, import};
@@ -78,7 +80,9 @@ impl Window {
             home: root.with_extension("home"),
             rescue: Default::default(),
         };
-        let builder = Harness::builder().with_size([1600.0, 900.0]).wgpu();
+        let mut setup = WgpuSetupCreateNew::without_display_handle();
+        setup.device_descriptor = Arc::new(limelight_viewport::device_descriptor);
+        let builder = Harness::builder().with_size([1600.0, 900.0]).wgpu_setup(setup.into());
         Self(
             builder
                 .build_eframe(|creation| Shell::new(creation, limelight_app::registry(), options)),

@@ -1,14 +1,15 @@
-use std::collections::HashMap;
 use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
 
 /// A sweep drops what has been neither asked for nor marked since the last one.
 pub struct Cache<K, V> {
-    entries: HashMap<K, (V, bool)>,
+    entries: FxHashMap<K, (V, bool)>,
 }
 
 impl<K, V> Default for Cache<K, V> {
     fn default() -> Self {
-        Self { entries: HashMap::new() }
+        Self { entries: FxHashMap::default() }
     }
 }
 

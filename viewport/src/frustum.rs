@@ -1,10 +1,13 @@
 //! Culling by the planes of a projection (Gribb and Hartmann, 2001).
 
 use glam::{Mat4, Vec3, Vec4};
-use limelight_world::{Aabb, Batch};
+use limelight_world::{Aabb, Batch, Camera};
 
-use crate::Scene;
 use crate::view::View;
+use crate::{CubeMap, Influence, Scene, ViewMode};
+
+/// Farther than any is captured, or shown as a ball.
+const PROBES_WITHIN_M: f32 = 450.0;
 
 pub struct Frustum {
     /// The four sides. In perspective they meet at the eye, and so shut out what is behind it too.
@@ -27,21 +30,50 @@ impl Frustum {
     }
 }
 
+/// Whether a batch's detail would cover half a pixel, in a picture of that height.
+fn is_large_enough(camera: &Camera, height: f32) -> impl Fn(&Batch) -> bool + use<> {
+    let (origin, at) = (camera.origin(), |distance_m: f32| {
+        camera.half_height_at(camera.eye + camera.axes()[2] * distance_m) / height
+    });
+    let (least_m, per_m) = (at(0.0), if camera.plan { 0.0 } else { at(1.0) });
+    move |batch| batch.detail_m > least_m.max(per_m * batch.bounds.distance(origin))
+}
+
+impl Scene {
+    /// A copy for a camera, without the detail that is too far to show in a picture of that height,
+    /// or the probes that are too far to be captured. A cube map that `is_kept` stays in any case.
+    pub fn within_reach(
+        &mut self,
+        camera: Camera,
+        height: f32,
+        is_kept: impl Fn(&CubeMap) -> bool,
+    ) -> Self {
+        let (batches, maps) =
+            (std::mem::take(&mut self.batches), std::mem::take(&mut self.reflections.maps));
+        let (mut own, is_large) =
+            (Self { camera, ..self.clone() }, is_large_enough(&camera, height));
+        own.batches = batches.iter().filter(|batch| is_large(batch)).cloned().collect();
+        let around = if camera.plan { camera.target } else { camera.eye };
+        let is_near = |map: &&CubeMap| match map.influence {
+            Influence::Volume(bounds) if self.mode != ViewMode::Probes => {
+                bounds.distance(around) < PROBES_WITHIN_M || is_kept(map)
+            }
+            _ => true,
+        };
+        own.reflections.maps = maps.iter().filter(is_near).cloned().collect();
+        (self.batches, self.reflections.maps) = (batches, maps);
+        own
+    }
+}
+
 /// Solids nearest first, and then what lies on the ground, so that hidden pixels are not shaded.
 pub fn visible(scene: &Scene, view: View) -> Vec<&Batch> {
     let camera = &scene.camera;
     let frustum = Frustum::new(view.clip_from_relative(camera), camera.origin());
-    let forward = camera.axes()[2];
     let distance = |batch: &Batch| batch.bounds.distance(camera.origin());
-    let pixel_m = |batch: &Batch| {
-        2.0 * camera.half_height_at(camera.eye + forward * distance(batch))
-            / view.picture_size.y as f32
-    };
-    let mut batches: Vec<_> = scene
-        .batches
-        .iter()
-        .filter(|b| frustum.may_see(b.bounds) && b.detail_m > pixel_m(b) / 2.0)
-        .collect();
+    let is_large = is_large_enough(camera, view.picture_size.y as f32);
+    let mut batches: Vec<_> =
+        scene.batches.iter().filter(|b| frustum.may_see(b.bounds) && is_large(b)).collect();
     batches.sort_by_cached_key(|batch| (!batch.casts_shadow, distance(batch).to_bits()));
     batches
 }
@@ -59,7 +91,7 @@ pub fn nearest_m(scene: &Scene, view: View) -> f32 {
 
 #[test]
 fn only_what_is_in_view_and_large_enough_is_drawn() {
-    let mut scene = Scene::new(limelight_world::Camera::looking(Vec3::ZERO, Vec3::NEG_Z));
+    let mut scene = Scene::new(Camera::looking(Vec3::ZERO, Vec3::NEG_Z));
     let cube = |center| {
         let mut mesh = limelight_world::Mesh::default();
         mesh.cuboid(center, Vec3::ONE, Default::default());

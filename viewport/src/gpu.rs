@@ -49,7 +49,9 @@ pub struct Gpu {
 
 /// All that the adapter offers, since the defaults allow only small textures and buffers.
 pub fn device_descriptor(adapter: &wgpu::Adapter) -> wgpu::DeviceDescriptor<'static> {
-    wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() }
+    // Streaming leaves the default's blocks, of 256 MB, mostly empty.
+    let memory_hints = wgpu::MemoryHints::MemoryUsage;
+    wgpu::DeviceDescriptor { required_limits: adapter.limits(), memory_hints, ..Default::default() }
 }
 
 impl Gpu {

@@ -112,7 +112,12 @@ impl Materials {
 
     /// Frees all that the batches do not use.
     pub fn keep_only(&mut self, batches: &[Batch]) {
+        let mut last = None;
         for material in batches.iter().filter_map(|batch| batch.material.as_ref()) {
+            // Neighbours often share one.
+            if last.replace(material.key()) == Some(material.key()) {
+                continue;
+            }
             self.bound.mark(&material.key());
             for slot in Slot::ALL {
                 if let Some(map) = &material.maps[slot as usize] {

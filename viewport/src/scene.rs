@@ -40,6 +40,8 @@ pub struct Scene {
     /// The preset that the sky is, and one that it is blended with, each with its share of the light.
     pub presets: [(Preset, f32); 2],
     pub baked: Option<BakedLight>,
+    /// What is in it was chosen for its camera, so it is of no use to another.
+    pub follows_camera: bool,
 }
 
 impl Scene {
@@ -66,6 +68,7 @@ impl Scene {
             reflections: Reflections::default(),
             presets: [(Preset::Noon, 1.0), (Preset::Noon, 0.0)],
             baked: None,
+            follows_camera: false,
         }
     }
 }

@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use egui::Ui;
 use limelight_api::widgets::{self, Row};
@@ -13,6 +13,8 @@ pub struct Outliner {
     search: String,
     /// Collections that the artist opened or closed, against how they start.
     toggled: BTreeSet<&'static str>,
+    /// How many things each generated collection has, in the world with that serial.
+    counts: (u64, BTreeMap<&'static str, usize>),
 }
 
 enum Line<'a> {
@@ -42,6 +44,9 @@ impl Panel for Outliner {
                 .section(collection.section)
                 .is_some_and(|kind| kind.is_single())
         };
+        if self.counts.0 != snapshot.world.serial {
+            self.counts = (snapshot.world.serial, BTreeMap::new());
+        }
         let mut lines: Vec<(&Collection, Line)> = Vec::new();
         for collection in &snapshot.registry.collections {
             let is_open = |count| {
@@ -52,7 +57,11 @@ impl Panel for Outliner {
                         || collection.section == "instances")
                         != self.toggled.contains(collection.section)
             };
-            let count = snapshot.ids(collection.section).count();
+            let count = || snapshot.ids(collection.section).count();
+            let count = match collection.generated {
+                Some(_) => *self.counts.1.entry(collection.section).or_insert_with(count),
+                None => count(),
+            };
             let nesting = snapshot
                 .world
                 .channels

@@ -1,5 +1,6 @@
 //! The viewport panel: the picture, the tools over it, and what the mouse does there.
 
+mod backdrop;
 mod cube_card;
 mod flight;
 mod gizmo;
@@ -14,7 +15,7 @@ mod transform;
 use std::collections::BTreeSet;
 
 use egui::{Rect, Sense, Ui};
-use limelight_api::{Carried, Cx, Snapshot, Tool, View, theme, widgets};
+use limelight_api::{Carried, Cx, Tool, View, theme, widgets};
 use limelight_viewport::{Quality, ViewMode};
 use limelight_world::Aabb;
 
@@ -31,6 +32,7 @@ pub struct Viewport {
     pub gizmo: gizmo::Settings,
     /// None to choose from the adapter.
     pub quality: Option<Quality>,
+    backdrop: backdrop::Backdrop,
     pointer: select::Pointer,
     flight: flight::Flight,
     cube_card: cube_card::CubeCard,
@@ -45,6 +47,7 @@ impl Viewport {
         Self {
             picture,
             hidden_tools: BTreeSet::new(),
+            backdrop: backdrop::Backdrop::default(),
             pointer: select::Pointer::default(),
             flight: flight::Flight::default(),
             cube_card: cube_card::CubeCard::default(),
@@ -103,9 +106,8 @@ impl Viewport {
             ui.painter().rect_filled(rect, 0, theme::BACKDROP);
         }
 
-        let lit = Snapshot { document: &cx.lit(cx.animated), ..cx.snapshot };
-        let mut scene = lit.scene_in(view.camera, cx.session.view_mode);
-        lit.reflect(&cx.lit(cx.document()), &mut scene);
+        let mut scene =
+            self.backdrop.scene(cx, view.camera, view.rect.height() * ui.pixels_per_point());
         tools.iter().for_each(|tool| (tool.paint)(cx, &mut scene));
         self.cube_card.choose(cx, &mut scene);
         if let Some(picture) = &mut self.picture {

@@ -158,7 +158,7 @@ fn copies_are_finer_near_the_camera_and_a_slider_shows_before_its_bake() {
     let mut project = course().drawn();
     let levels = |project: &Project, eye: Vec3| {
         let mut scene = project.snapshot().scene(Camera::looking(eye, vec3(20.0, 0.0, 20.0)));
-        REGISTRY.finishers.iter().for_each(|finish| finish(project.snapshot(), &mut scene));
+        project.snapshot().finish(&mut scene);
         let own = scene
             .batches
             .iter()

@@ -18,7 +18,16 @@ pub struct Reflector {
 impl Snapshot<'_> {
     /// Adds the cube maps, and then the last touches, to what [`Self::scene`] gave.
     pub fn reflect(self, at_rest: &Document, scene: &mut Scene) {
+        self.add_cube_maps(at_rest, scene);
+        self.finish(scene);
+    }
+
+    pub fn add_cube_maps(self, at_rest: &Document, scene: &mut Scene) {
         self.registry.reflectors.iter().for_each(|own| (own.paint)(self, at_rest, scene));
+    }
+
+    /// Adds what only the scene's own camera needs.
+    pub fn finish(self, scene: &mut Scene) {
         self.registry.finishers.iter().for_each(|finish| finish(self, scene));
     }
 

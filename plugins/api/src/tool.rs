@@ -97,6 +97,7 @@ pub struct View {
     /// Whether a box is being dragged out, which is when markers with no radius may be needed.
     pub is_boxing: bool,
     clip_from_relative: Mat4,
+    forward: Vec3,
 }
 
 impl View {
@@ -105,6 +106,7 @@ impl View {
             camera,
             rect,
             is_boxing: false,
+            forward: camera.axes()[2],
             clip_from_relative: camera.clip_from_relative(rect.aspect_ratio()),
         }
     }
@@ -135,6 +137,11 @@ impl View {
     /// Screen points for each metre at a place.
     pub fn scale_at(&self, point: Vec3) -> f32 {
         self.rect.height() / 2.0 / self.camera.half_height_at(point)
+    }
+
+    /// The same if the camera were turned to it, so that what is behind is not taken to be near.
+    pub fn scale_round(&self, point: Vec3) -> f32 {
+        self.scale_at(self.camera.eye + self.forward * point.distance(self.camera.eye))
     }
 
     /// The same for the ground there, which shrinks as it is seen edge-on. What is spread over the

@@ -1,3 +1,4 @@
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use glam::DVec2;
@@ -17,6 +18,8 @@ pub struct World {
     pub channels: Channels,
     pub problems: Vec<Problem>,
     pub report: Report,
+    /// Tells it from every other that was derived.
+    pub serial: u64,
 }
 
 /// How many of the steps are run.
@@ -75,8 +78,10 @@ impl World {
     ) -> Self {
         let grid = Grid { tile_size_m: document.settings::<Project>().tile_size.into() };
         let draws = depth >= Depth::Drawing;
+        static SERIALS: AtomicU64 = AtomicU64::new(1);
+        let serial = SERIALS.fetch_add(1, Ordering::Relaxed);
         let mut world =
-            Self { grid, draws, problems: document_problems(document), ..Self::default() };
+            Self { grid, draws, serial, problems: document_problems(document), ..Self::default() };
         let mut pass = engine.pass(grid, focus, slice);
         let later = registry.drawing_steps.iter().chain(&registry.tracing_steps).filter(|_| draws);
         let steps = registry.ground_steps.iter().chain(&registry.steps).chain(later);

@@ -21,7 +21,7 @@ pub struct Memory {
 
 /// Its mesh and its instances.
 pub(crate) fn batch_bytes(batch: &Batch) -> usize {
-    size_of_val(&*batch.mesh.vertices) + size_of_val(&*batch.mesh.indices) + instance_bytes(batch)
+    batch.mesh.bytes() + instance_bytes(batch)
 }
 
 pub(crate) fn instance_bytes(batch: &Batch) -> usize {
@@ -41,6 +41,7 @@ impl Memory {
         for zone in zones {
             memory.lowest_mips += zone.lowest.bytes;
             memory.geometry += zone.tiles.values().map(Far::bytes).sum::<usize>();
+            memory.geometry += zone.hibernating.iter().map(instance_bytes).sum::<usize>();
             memory.geometry += size_of_val(&*zone.atlas.rects) + size_of_val(&*zone.tones);
             for impostor in zone.impostors.iter().filter(|own| seen.insert(Arc::as_ptr(own))) {
                 memory.panes += impostor.near.pane_bytes();

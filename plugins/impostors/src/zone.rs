@@ -79,6 +79,8 @@ pub struct Zone {
     pub atlas: Atlas,
     pub lowest: Skin,
     pub tiles: BTreeMap<Tile, Far>,
+    /// Those of all its tiles together.
+    pub hibernating: Vec<Batch>,
     brightest: f32,
 }
 
@@ -99,21 +101,32 @@ impl Zone {
         let Painted { atlas, lowest, tones } = painted;
         let brightest = tones.iter().map(|own| own.glow.max_element()).fold(0.0, f32::max);
         let lowest = Skin::new(plan.key(), Atlas::LOWEST, lowest, brightest);
-        let mut zone =
-            Self { plan, impostors, tones, atlas, lowest, tiles: BTreeMap::new(), brightest };
+        let (hibernating, mut all) = (Vec::new(), Vec::new());
+        let mut zone = Self {
+            plan,
+            impostors,
+            tones,
+            atlas,
+            lowest,
+            hibernating,
+            tiles: BTreeMap::new(),
+            brightest,
+        };
         let mut first = 0;
         for (tile, plot) in zone.plan.clone().plots.iter() {
-            zone.tiles.insert(*tile, zone.far(plot, first));
+            let streamed = plot.buildings.iter().filter(|own| own.is_streamed);
+            let parts: Vec<Part> = streamed.flat_map(Building::hibernating).collect();
+            all.extend_from_slice(&parts);
+            zone.tiles.insert(*tile, zone.far(plot, first, parts));
             first += plot.buildings.len();
         }
-        zone
+        Self { hibernating: Part::batches(all), ..zone }
     }
 
-    fn far(&self, plot: &Keyed<Plot>, first: usize) -> Far {
-        let (mut meshes, mut hibernating) = ([Mesh::default(), Mesh::default()], Vec::new());
+    fn far(&self, plot: &Keyed<Plot>, first: usize, hibernating: Vec<Part>) -> Far {
+        let mut meshes = [Mesh::default(), Mesh::default()];
         for (index, building) in (first..).zip(&plot.buildings).filter(|own| own.1.is_streamed) {
             self.add_distant(&mut meshes[material_of(building)], index, building, self.hue(index));
-            hibernating.extend(building.hibernating());
         }
         let bare = |(material, mut mesh): (usize, Mesh)| {
             mesh.vertices.shrink_to_fit();

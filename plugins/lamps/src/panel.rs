@@ -1,8 +1,10 @@
+use std::collections::BTreeMap;
+
 use egui::Ui;
 use limelight_api::widgets::{self, Properties, Row, body, header, icon_button, properties};
 use limelight_api::{Action, Cx, Panel, counted, icons, placed};
-use limelight_derive::Keyed;
 use limelight_derive::overrides::Corrected;
+use limelight_derive::{Key, Keyed};
 use limelight_document::{Edit, Id, Record};
 use limelight_world::city::City;
 
@@ -13,6 +15,8 @@ use crate::{Lamp, polar, tool};
 pub struct LampPanel {
     /// The rules whose fields are shown. They stay while other things are selected.
     shown: Vec<String>,
+    /// How many lamps each rule has placed, for the lamps with that key.
+    counts: (Key, BTreeMap<Option<Id>, usize>),
 }
 
 fn path(id: &str) -> String {
@@ -124,12 +128,16 @@ impl LampPanel {
                 }
             }
         });
-        let lamps = cx.snapshot.channel::<Corrected<Lamp>>().into_iter().flat_map(Corrected::iter);
-        let mut counts = vec![0; rules.len()];
-        lamps
-            .filter(|lamp| lamp.fill.is_none())
-            .filter_map(|lamp| rules.iter().position(|(id, _)| lamp.rule.as_ref() == Some(id)))
-            .for_each(|index| counts[index] += 1);
+        if let Some(lamps) =
+            cx.snapshot.channel::<Corrected<Lamp>>().filter(|own| own.tiles.key() != self.counts.0)
+        {
+            self.counts = (lamps.tiles.key(), BTreeMap::new());
+            for lamp in lamps.iter().filter(|lamp| lamp.fill.is_none()) {
+                *self.counts.1.entry(lamp.rule.clone()).or_default() += 1;
+            }
+        }
+        let count = |id: &Id| self.counts.1.get(&Some(id.clone())).copied().unwrap_or(0);
+        let counts: Vec<_> = rules.iter().map(|own| count(own.0)).collect();
         widgets::list(ui, cx, "rules", 160.0, rules.len(), |index| {
             let (id, rule) = rules[index];
 

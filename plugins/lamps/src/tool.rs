@@ -44,7 +44,7 @@ fn markers(cx: &Cx, view: &View) -> Vec<Marker> {
     let Some(lamps) = cx.snapshot.channel::<Corrected<Lamp>>() else { return Vec::new() };
     let grid = cx.snapshot.world.grid;
     let near = lamps.tiles.iter().filter(|&(&tile, _)| {
-        view.scale_at(cx.snapshot.on_ground(grid.center(tile))) > MARKED_FROM / 2.0
+        view.scale_round(cx.snapshot.on_ground(grid.center(tile))) > MARKED_FROM / 2.0
     });
     let marker = |lamp: &Lamp| {
         let position = lamp.position.as_vec3();

@@ -29,6 +29,8 @@ pub enum Job {
     Near(Tile, Arc<Zone>),
     Zone(Keyed<ZonePlan>),
     Skin(Arc<Zone>, u32),
+    /// Drops a zone's finest mips.
+    Shed(Tile, Arc<Skin>, u32),
 }
 
 pub enum Loaded {
@@ -48,12 +50,13 @@ impl Job {
             Self::Near(tile, zone) => (1, *tile, zone.plan.key(), 0),
             Self::Zone(plan) => (2, plan.place, plan.key(), 0),
             Self::Skin(zone, level) => (3, zone.plan.place, zone.plan.key(), *level),
+            Self::Shed(place, skin, level) => (4, *place, skin.zone, *level),
         }
     }
 
     /// It takes milliseconds, and must not queue behind one that takes seconds.
     pub fn is_quick(&self) -> bool {
-        matches!(self, Self::Full(..) | Self::Near(..))
+        matches!(self, Self::Full(..) | Self::Near(..) | Self::Shed(..))
     }
 
     pub fn run(&self, workshop: &Workshop) -> Loaded {
@@ -74,6 +77,7 @@ impl Job {
                 Loaded::Zone
             }
             Self::Skin(zone, level) => Loaded::Skin(zone.plan.place, zone.skin(*level)),
+            Self::Shed(place, skin, level) => Loaded::Skin(*place, skin.coarsened(*level)),
         }
     }
 }
@@ -106,10 +110,19 @@ impl Held {
             }
             if let Some((zone, &level)) = zone.zip(skins.get(&place)) {
                 let skin = old.skins.remove(&place).filter(|own| own.zone == zone.plan.key());
-                if skin.as_ref().is_none_or(|own| own.level != level) && zone.plan == *wanted {
-                    jobs.push((distance_m, Job::Skin(zone.clone(), level)));
+                match skin.as_ref().filter(|own| own.level <= level) {
+                    Some(own) if own.level < level => {
+                        jobs.push((distance_m, Job::Shed(place, own.clone(), level)))
+                    }
+                    None if zone.plan == *wanted => {
+                        jobs.push((distance_m, Job::Skin(zone.clone(), level)))
+                    }
+                    _ => {}
                 }
                 self.skins.extend(skin.map(|own| (place, own)));
+            }
+            if distance_m >= Viewpoint::distant_from_m(plan.grid) {
+                continue;
             }
             for (tile, plot) in wanted.plots.iter().filter(|own| own.1.is_streamed) {
                 let levels =

@@ -83,24 +83,50 @@ impl<'a> Stock<'a> {
                 Some(level) => level == Level::Full && owner.origin == Origin::Model,
             }
         });
-        for (tile, plot) in self.plan.zones.values().flat_map(|zone| &zone.plots) {
-            let Some(&Some(level)) = levels.get(tile) else { continue };
-            if level == Level::Full {
-                batches.extend(
-                    self.held.full.get(tile).into_iter().flat_map(|own| own.iter().cloned()),
-                );
-            } else if let Some(zone) = self.zone(*tile, plot) {
-                let (far, skin) = (&zone.tiles[tile], self.held.skin(zone));
-                let bare: &[Bare] =
-                    if level == Level::Near { &self.held.near[tile] } else { &far.distant };
-                batches.extend(bare.iter().map(|(batch, material)| Batch {
-                    material: Some(skin.materials[*material].clone()),
-                    ..batch.clone()
-                }));
-                let is_near = |own: &&Batch| own.bounds.distance(self.view.eye) < self.hibernate_m;
-                batches.extend(far.hibernating.iter().filter(is_near).cloned());
+        for plan in self.plan.zones.values() {
+            let zone = self.zones.get(&plan.place);
+            let is_far = |(tile, _): &(Tile, _)| {
+                matches!(levels.get(tile), Some(Some(Level::Near | Level::Distant)))
+            };
+            // Then one batch draws all the zone's water towers.
+            let whole = zone.filter(|own| own.plan == *plan && plan.plots.iter().all(is_far));
+            for (tile, _) in &plan.plots {
+                match (levels.get(tile), zone) {
+                    (Some(Some(Level::Full)), _) => {
+                        batches.extend(
+                            self.held
+                                .full
+                                .get(tile)
+                                .into_iter()
+                                .flat_map(|own| own.iter().cloned()),
+                        );
+                    }
+                    (Some(&Some(level)), Some(zone)) => {
+                        let (far, skin) = (&zone.tiles[tile], self.held.skin(zone));
+                        let bare: &[Bare] =
+                            if level == Level::Near { &self.held.near[tile] } else { &far.distant };
+                        batches.extend(bare.iter().map(|(batch, material)| Batch {
+                            material: Some(skin.materials[*material].clone()),
+                            ..batch.clone()
+                        }));
+                        batches.extend(self.awake(if whole.is_some() {
+                            &[]
+                        } else {
+                            &far.hibernating
+                        }));
+                    }
+                    _ => {}
+                }
             }
+            batches.extend(self.awake(whole.map_or(&[], |own| &own.hibernating)));
         }
+    }
+
+    fn awake(&self, hibernating: &[Batch]) -> impl Iterator<Item = Batch> {
+        hibernating
+            .iter()
+            .filter(|own| own.bounds.distance(self.view.eye) < self.hibernate_m)
+            .cloned()
     }
 }
 

@@ -21,7 +21,7 @@ const FARTHEST_AHEAD_M: f32 = 400.0;
 /// The height of the picture that atlases are streamed for.
 const PICTURE_PIXELS: f32 = 900.0;
 /// The most zones that are held at each level above the lowest, which bounds their memory.
-const MOST_AT_LEVEL: [usize; Atlas::LOWEST as usize] = [4, 12, 32];
+const MOST_AT_LEVEL: [usize; Atlas::LOWEST as usize] = [3, 8, 20];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
@@ -57,15 +57,18 @@ impl Viewpoint {
     pub fn level(self, grid: Grid, tile: Tile, bounds: Aabb) -> Level {
         let (own, distance_m) = (grid.tile_at(self.eye.xz().as_dvec2()), bounds.distance(self.eye));
         let is_beside = own.x.abs_diff(tile.x).max(own.z.abs_diff(tile.z)) <= 1;
-        if distance_m < FULL_M
-            || is_beside && distance_m < NEAR_M.max(2.0 * grid.tile_size_m as f32)
-        {
+        if distance_m < FULL_M || is_beside && distance_m < Self::distant_from_m(grid) {
             Level::Full
         } else if distance_m < NEAR_M {
             Level::Near
         } else {
             Level::Distant
         }
+    }
+
+    /// Every tile that is farther is distant.
+    pub fn distant_from_m(grid: Grid) -> f32 {
+        NEAR_M.max(2.0 * grid.tile_size_m as f32)
     }
 
     /// From here or from a little ahead.

@@ -61,6 +61,7 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
         });
         return scene.batches.extend_from_slice(&batches);
     }
+    scene.follows_camera = true;
     let has_blades = settings.grass && !scene.camera.plan;
     let nodes = quadtree::seen(&painter.land, &scene.camera);
     let batches: Vec<_> =
