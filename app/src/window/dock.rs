@@ -28,6 +28,17 @@ pub fn titles(registry: &Registry) -> Vec<Title> {
         .collect()
 }
 
+fn icon(registry: &Registry, title: Title) -> Icon {
+    let built_in = match title {
+        VIEWPORT => icons::ICON_VIEW_IN_AR,
+        OUTLINER => icons::ICON_ACCOUNT_TREE,
+        PROBLEMS => icons::ICON_WARNING,
+        HISTORY => icons::ICON_HISTORY,
+        _ => icons::ICON_TUNE,
+    };
+    registry.panels.iter().find(|kind| kind.title == title).map_or(built_in, |kind| kind.icon)
+}
+
 /// The panels, and each workspace's arrangement of them.
 pub struct Dock {
     pub workspace: Workspace,
@@ -140,7 +151,16 @@ impl Dock {
         problems: &[Problem],
     ) -> Option<usize> {
         let Self { viewport, panels, popped, .. } = self;
-        let mut panes = Panes { cx, viewport, panels, popped, history, problems, step: None };
+        let mut panes = Panes {
+            cx,
+            viewport,
+            panels,
+            popped,
+            history,
+            problems,
+            step: None,
+            shrunk: Vec::new(),
+        };
         let tree = &mut self.trees[self.workspace as usize];
         let is_shown = |title: Title| {
             !panes.popped.contains(title)
@@ -183,7 +203,16 @@ impl Dock {
             });
         }
         let Self { viewport, panels, popped, .. } = self;
-        let mut panes = Panes { cx, viewport, panels, popped, history, problems, step: None };
+        let mut panes = Panes {
+            cx,
+            viewport,
+            panels,
+            popped,
+            history,
+            problems,
+            step: None,
+            shrunk: Vec::new(),
+        };
         let room = egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()).id_salt(title);
         ui.scope_builder(room, |ui| panes.show(ui, title));
         panes.step
@@ -198,6 +227,8 @@ struct Panes<'a, 'b> {
     history: &'a History,
     problems: &'a [Problem],
     step: Option<usize>,
+    /// The tabs that show as icons in the bar being drawn.
+    shrunk: Vec<Title>,
 }
 
 impl Panes<'_, '_> {
@@ -234,10 +265,27 @@ impl Behavior<Title> for Panes<'_, '_> {
             self.popped.insert(title);
             ui.ctx().request_repaint();
         }
+        let titles = || {
+            tabs.children
+                .iter()
+                .filter(|tile| tiles.is_visible(**tile))
+                .filter_map(|tile| tiles.get_pane(tile).copied())
+        };
+        let font = egui::TextStyle::Button.resolve(ui.style());
+        let width = |title: Title| {
+            let text = ui.painter().layout_no_wrap(title.into(), font.clone(), theme::TEXT_WEAK);
+            text.size().x + 2.0 * self.tab_title_spacing(ui.visuals())
+        };
+        let is_crowded = titles().map(width).sum::<f32>() > ui.available_width();
+        self.shrunk = titles().filter(|other| is_crowded && other != title).collect();
     }
 
     fn tab_title_for_pane(&mut self, title: &Title) -> egui::WidgetText {
-        (*title).into()
+        if !self.shrunk.contains(title) {
+            return (*title).into();
+        }
+        let icon = icon(&self.cx.snapshot.registry, title);
+        egui::RichText::new(icon.codepoint).font(theme::ICON).into()
     }
 
     fn on_tab_button(
@@ -246,6 +294,10 @@ impl Behavior<Title> for Panes<'_, '_> {
         tile: TileId,
         response: egui::Response,
     ) -> egui::Response {
+        let response = match tiles.get_pane(&tile).filter(|title| self.shrunk.contains(title)) {
+            Some(title) => response.accessible_name(*title).on_hover_text(*title),
+            None => response,
+        };
         if response.middle_clicked() {
             tiles.remove(tile);
         }

@@ -218,6 +218,8 @@ impl<F: FnMut(&mut egui::Ui, &mut Cx)> Panel for F {
 pub struct PanelKind {
     /// Saved layouts know a panel by its title.
     pub title: &'static str,
+    /// Stands for the title where tabs are crowded.
+    pub icon: Icon,
     /// Those whose default layouts have it.
     pub workspaces: &'static [Workspace],
     pub place: Place,

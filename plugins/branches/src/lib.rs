@@ -31,6 +31,7 @@ pub fn register(registry: &mut Registry) {
     registry.commands.push(Command::adding("Add branch card", panel::add_twig));
     registry.panels.push(PanelKind {
         title: panel::TITLE,
+        icon: icons::ICON_ECO,
         workspaces: &[Workspace::Course],
         place: Place::Right,
         create: || Box::new(panel::BranchesPanel::default()),

@@ -16,6 +16,7 @@ use crate::tool;
 pub const TITLE: &str = "Outlines";
 pub const PANEL: PanelKind = PanelKind {
     title: TITLE,
+    icon: icons::ICON_POLYLINE,
     workspaces: &[Workspace::Course],
     place: Place::Right,
     create: || Box::new(ui),

@@ -46,12 +46,15 @@ pub fn register(registry: &mut Registry) {
     registry.operation::<operations::Simplify>();
     registry.operation::<operations::Stretch>();
     registry.operation::<edit::ripple::Ripple>();
-    let below = |title, create| PanelKind {
+    let below = |title, icon, create| PanelKind {
         title,
+        icon,
         workspaces: &[Workspace::Animation],
         place: Place::Below,
         create,
     };
-    registry.panels.push(below("Curves", || Box::new(Editor::graph())));
-    registry.panels.push(below("Dope sheet", || Box::new(Editor::sheet())));
+    registry.panels.push(below("Curves", icons::ICON_TIMELINE, || Box::new(Editor::graph())));
+    registry
+        .panels
+        .push(below("Dope sheet", icons::ICON_VIEW_TIMELINE, || Box::new(Editor::sheet())));
 }

@@ -16,7 +16,7 @@ pub mod stream;
 mod workshop;
 mod zone;
 
-use limelight_api::{PanelKind, Place, Registry, Workspace};
+use limelight_api::{PanelKind, Place, Registry, Workspace, icons};
 
 pub use memory::Memory;
 pub use workshop::{Built, Workshop};
@@ -36,12 +36,14 @@ pub fn register(registry: &mut Registry) {
     registry.panels.extend([
         PanelKind {
             title: panel::TITLE,
+            icon: icons::ICON_LOCATION_CITY,
             workspaces: &[Workspace::Lighting],
             place: Place::Right,
             create: || Box::new(panel::ImpostorPanel::default()),
         },
         PanelKind {
             title: "World map",
+            icon: icons::ICON_MAP,
             workspaces: &[Workspace::Lighting],
             place: Place::TopLeft,
             create: || Box::new(map::WorldMap::default()),

@@ -58,6 +58,7 @@ pub fn register(registry: &mut Registry) {
     registry.commands.push(Command::adding("Add lamp rule", panel::add_rule));
     registry.panels.push(PanelKind {
         title: "Lamp rules",
+        icon: icons::ICON_LIGHT,
         workspaces: &[Workspace::Lighting],
         place: Place::Right,
         create: || Box::new(panel::LampPanel::default()),
@@ -99,6 +100,7 @@ fn register_analysis(registry: &mut Registry) {
     ]);
     registry.panels.push(PanelKind {
         title: night::TITLE,
+        icon: icons::ICON_DARK_MODE,
         workspaces: &[Workspace::Lighting],
         place: Place::Under,
         create: || Box::new(night::NightPanel::default()),

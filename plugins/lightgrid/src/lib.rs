@@ -14,7 +14,7 @@ mod status;
 pub mod store;
 mod view;
 
-use limelight_api::{BakingStep, PanelKind, Place, Registry, Workspace};
+use limelight_api::{BakingStep, PanelKind, Place, Registry, Workspace, icons};
 use limelight_document::Record;
 
 pub use model::GridSettings;
@@ -41,6 +41,7 @@ pub fn register(registry: &mut Registry) {
     registry.tile_commands.push(panel::tiles::BAKE);
     registry.panels.push(PanelKind {
         title: panel::TITLE,
+        icon: icons::ICON_GRAIN,
         workspaces: &[Workspace::Lighting],
         place: Place::Right,
         create: || Box::new(panel::GridPanel::default()),

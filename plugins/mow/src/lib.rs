@@ -12,7 +12,7 @@ mod model;
 mod panel;
 mod tool;
 
-use limelight_api::{PanelKind, Place, Registry, Workspace};
+use limelight_api::{PanelKind, Place, Registry, Workspace, icons};
 
 pub fn register(registry: &mut Registry) {
     registry.section::<model::MowOverride>();
@@ -27,6 +27,7 @@ pub fn register(registry: &mut Registry) {
     registry.tools.push(tool::tool());
     registry.panels.push(PanelKind {
         title: "Mow lines",
+        icon: icons::ICON_GRASS,
         workspaces: &[Workspace::Course],
         place: Place::Right,
         create: || Box::new(panel::ui),

@@ -12,7 +12,7 @@ mod playback;
 mod stages;
 mod tempo;
 
-use limelight_api::{PanelKind, Place, Registry, Workspace};
+use limelight_api::{PanelKind, Place, Registry, Workspace, icons};
 use limelight_document::Record;
 use limelight_document::sections::CurveFile;
 
@@ -34,6 +34,7 @@ pub fn register(registry: &mut Registry) {
     registry.inspectors.push((CurveFile::SECTION, panel::inspect_curve));
     registry.panels.push(PanelKind {
         title: "Music",
+        icon: icons::ICON_MUSIC_NOTE,
         workspaces: &[Workspace::Animation],
         place: Place::Right,
         create: || Box::new(panel::MusicPanel::default()),

@@ -13,7 +13,7 @@ pub mod sight;
 mod stages;
 mod tool;
 
-use limelight_api::{Command, PanelKind, Place, Registry, Workspace};
+use limelight_api::{Command, PanelKind, Place, Registry, Workspace, icons};
 
 pub use probe::{Probe, Reason};
 
@@ -30,6 +30,7 @@ pub fn register(registry: &mut Registry) {
         .push(Command::adding("Add probe", |cx| cx.session.placing = Some(tool::PLACING)));
     registry.panels.push(PanelKind {
         title: "Probe placement",
+        icon: icons::ICON_PANORAMA_PHOTOSPHERE,
         workspaces: &[Workspace::Lighting],
         place: Place::Right,
         create: || Box::new(panel::ui),

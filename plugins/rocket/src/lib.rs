@@ -12,7 +12,7 @@ mod panel;
 pub mod server;
 mod track;
 
-use limelight_api::{PanelKind, Place, Registry, Workspace};
+use limelight_api::{PanelKind, Place, Registry, Workspace, icons};
 
 pub fn register(registry: &mut Registry) {
     registry.section::<model::RocketSettings>();
@@ -21,6 +21,7 @@ pub fn register(registry: &mut Registry) {
     registry.steps.push(export::note_odd_names);
     registry.panels.push(PanelKind {
         title: "Rocket",
+        icon: icons::ICON_ROCKET_LAUNCH,
         workspaces: &[Workspace::Animation],
         place: Place::Right,
         create: || Box::new(panel::RocketPanel::default()),

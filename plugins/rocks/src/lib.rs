@@ -36,6 +36,7 @@ pub fn register(registry: &mut Registry) {
     registry.commands.extend(tool::COMMANDS);
     registry.panels.push(PanelKind {
         title: panel::TITLE,
+        icon: icons::ICON_LANDSLIDE,
         workspaces: &[Workspace::Course],
         place: Place::Right,
         create: || Box::new(panel::RocksPanel::default()),

@@ -67,6 +67,7 @@ fn register_assets(registry: &mut Registry) {
     ]);
     registry.panels.push(PanelKind {
         title: "Assets",
+        icon: icons::ICON_INVENTORY_2,
         workspaces: &Workspace::ALL,
         place: Place::Left,
         create: || Box::new(assets::panel::AssetsPanel::default()),
@@ -88,6 +89,7 @@ fn register_cameras(registry: &mut Registry) {
     registry.operation::<cameras::shots::Cut>();
     registry.panels.push(PanelKind {
         title: cameras::panel::TITLE,
+        icon: icons::ICON_VIDEOCAM,
         workspaces: &[Workspace::Animation],
         place: Place::Right,
         create: || Box::new(cameras::panel::CamerasPanel),
@@ -121,6 +123,7 @@ fn register_look(registry: &mut Registry) {
     registry.commands.extend([look::shaders::ADD_MATERIAL, look::shaders::ADD_EFFECT]);
     registry.panels.push(PanelKind {
         title: "Scene",
+        icon: icons::ICON_SUNNY,
         workspaces: &Workspace::ALL,
         place: Place::Right,
         create: || Box::new(look::panel::ui),

@@ -28,6 +28,7 @@ pub fn register(registry: &mut Registry) {
     registry.tools.push(overlay::tool());
     registry.panels.push(PanelKind {
         title: "Surveys",
+        icon: icons::ICON_RADAR,
         workspaces: &[Workspace::Course],
         place: Place::TopLeft,
         create: || Box::new(panel::ui),

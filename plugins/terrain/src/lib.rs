@@ -30,6 +30,7 @@ pub fn register(registry: &mut Registry) {
     registry.inspectors.push(("outlines", panel::inspect_outline));
     registry.panels.push(PanelKind {
         title: "Terrain",
+        icon: icons::ICON_LANDSCAPE,
         workspaces: &[Workspace::Course],
         place: Place::Right,
         create: || Box::new(panel::ui),

@@ -18,7 +18,7 @@ mod section;
 mod store;
 mod tees;
 
-use limelight_api::{PanelKind, Place, Registry, Tool, Workspace};
+use limelight_api::{PanelKind, Place, Registry, Tool, Workspace, icons};
 
 pub fn register(registry: &mut Registry) {
     registry.section::<model::CourseView>();
@@ -35,6 +35,7 @@ pub fn register(registry: &mut Registry) {
     });
     registry.panels.push(PanelKind {
         title: "Course view",
+        icon: icons::ICON_GOLF_COURSE,
         workspaces: &[Workspace::Course],
         place: Place::Under,
         create: || Box::new(panel::ui),
