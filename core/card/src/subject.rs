@@ -64,6 +64,8 @@ pub(crate) struct Face<'a> {
     uvs: [Vec2; 3],
     vertices: [&'a Vertex; 3],
     piece: &'a Piece,
+    /// Its vertices' normals are not used.
+    is_flat: bool,
 }
 
 /// At one point. The normal faces the camera.
@@ -80,16 +82,29 @@ fn mixed<T: std::ops::Mul<f32, Output = T> + std::ops::Add<Output = T>>(
     a * weights.x + b * weights.y + c * weights.z
 }
 
+/// Tree generators bend leaves' normals out from the crown. On a card those would face sideways.
+fn has_bent_normals(mesh: &Mesh) -> bool {
+    let agreement = |corners: &[u32; 3]| {
+        let [a, b, c] = corners.map(|index| &mesh.vertices[index as usize]);
+        let plane =
+            (b.position - a.position).cross(c.position - a.position).normalize_or(a.normal());
+        [a, b, c].map(|own| own.normal().dot(plane).abs()).iter().sum::<f32>()
+    };
+    // A tube of three sides has 0.5.
+    mesh.indices.as_chunks().0.iter().map(agreement).sum::<f32>() < 0.45 * mesh.indices.len() as f32
+}
+
 impl Face<'_> {
     /// The nearest first, so that little is tested only to be drawn over.
     pub fn all(pieces: &[Piece]) -> Vec<Face<'_>> {
         let of_pieces = pieces.iter().flat_map(|piece| {
+            let is_flat = has_bent_normals(&piece.mesh);
             piece.mesh.indices.as_chunks::<3>().0.iter().map(move |corners| {
                 let vertices = corners.map(|index| &piece.mesh.vertices[index as usize]);
                 let corners =
                     vertices.map(|own| piece.card_from_mesh.transform_point3(own.position));
                 let uvs = vertices.map(|own| piece.material.map_from_uv.transform_point2(own.uv));
-                Face { corners, uvs, vertices, piece }
+                Face { corners, uvs, vertices, piece, is_flat }
             })
         });
         let mut faces: Vec<_> = of_pieces.collect();
@@ -135,6 +150,7 @@ impl Face<'_> {
 
         let smooth =
             (of_normals * mixed(self.vertices.map(Vertex::normal), weights)).normalize_or(Vec3::Z);
+        let smooth = if self.is_flat { self.facing() } else { smooth };
         let normal = self.texel(Slot::Normal, uv).map_or(smooth, |texel| {
             let [right, up] = self.tangents(weights, smooth, of_tangents);
             let bump = texel.truncate() * 2.0 - 1.0;

@@ -188,3 +188,14 @@ fn textures_are_guessed_from_their_names() {
         [Some(true), Some(false), None]
     );
 }
+
+#[test]
+fn normals_that_lie_in_their_faces_are_replaced() {
+    let baked = |normal: Vec3| {
+        let mut mesh = Mesh::clone(&square(0.5, plain(Vec3::ONE)).mesh);
+        mesh.vertices.iter_mut().for_each(|own| own.set_normal(normal));
+        normal_at(&Card::bake(&[Piece::new(Keyed::new(mesh), plain(Vec3::ONE))], Quality::draft(8)))
+    };
+    assert!(baked(vec3(0.6, 0.0, 0.8)).abs_diff_eq(vec3(0.6, 0.0, 0.8), 0.01));
+    assert!(baked(vec3(0.96, 0.0, 0.28)).abs_diff_eq(Vec3::Z, 0.01));
+}
