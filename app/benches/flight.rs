@@ -25,6 +25,10 @@ use limelight_world::Camera;
 use limelight_world::city::City;
 use serde_json::{Value, json};
 
+/// As the program has.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SPEED_M_PER_S: f32 = 60.0;
 /// Northward, over an avenue.
 const LINE: Vec3 = vec3(22.0, 40.0, 0.0);

@@ -22,7 +22,13 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn on_ground(self, point: DVec2) -> Vec3 {
-        lift(point, self.ground_m(point)).as_vec3()
+        self.grounder()(point)
+    }
+
+    /// The same for many points, with the terrain found once.
+    pub fn grounder(self) -> impl Fn(DVec2) -> Vec3 + 'a {
+        let terrain = self.terrain();
+        move |point| lift(point, terrain.map_or(0.0, |own| own.height(point))).as_vec3()
     }
 
     /// On the water where there is any, so that a line along a wall does not fall in and out of it.

@@ -28,8 +28,9 @@ fn tile_grid(cx: &Cx, scene: &mut limelight_api::Scene) {
 
 fn tile_names(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
     let Some(city) = cx.snapshot.channel::<Keyed<City>>() else { return };
+    let on_ground = cx.snapshot.grounder();
     for &tile in &city.tiles {
-        let center = cx.snapshot.on_ground(city.grid.center(tile));
+        let center = on_ground(city.grid.center(tile));
         if let Some(at) = view
             .visible(center)
             .filter(|_| view.ground_scale_at(center) * city.grid.tile_size_m as f32 > NAMED_FROM)

@@ -42,10 +42,11 @@ pub fn tool() -> Tool {
 
 fn markers(cx: &Cx, view: &View) -> Vec<Marker> {
     let Some(lamps) = cx.snapshot.channel::<Corrected<Lamp>>() else { return Vec::new() };
-    let grid = cx.snapshot.world.grid;
-    let near = lamps.tiles.iter().filter(|&(&tile, _)| {
-        view.scale_round(cx.snapshot.on_ground(grid.center(tile))) > MARKED_FROM / 2.0
-    });
+    let (grid, on_ground) = (cx.snapshot.world.grid, cx.snapshot.grounder());
+    let near = lamps
+        .tiles
+        .iter()
+        .filter(|&(&tile, _)| view.scale_round(on_ground(grid.center(tile))) > MARKED_FROM / 2.0);
     let marker = |lamp: &Lamp| {
         let position = lamp.position.as_vec3();
         let scale = view

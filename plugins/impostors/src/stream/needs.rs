@@ -21,7 +21,7 @@ const FARTHEST_AHEAD_M: f32 = 400.0;
 /// The height of the picture that atlases are streamed for.
 const PICTURE_PIXELS: f32 = 900.0;
 /// The most zones that are held at each level above the lowest, which bounds their memory.
-const MOST_AT_LEVEL: [usize; Atlas::LOWEST as usize] = [3, 8, 20];
+const MOST_AT_LEVEL: [usize; Atlas::LOWEST as usize] = [2, 6, 14];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
