@@ -74,7 +74,7 @@ fn main() {
     }
 
     let folder = tempfile::tempdir().unwrap();
-    Store::create(folder.path(), &sample("demo"), None).unwrap();
+    Store::create(folder.path(), &sample("lanterns"), None).unwrap();
     let (wake, woken) = mpsc::channel();
     let mut editor = Editor::open(
         registry.clone(),

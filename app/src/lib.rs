@@ -5,6 +5,8 @@ pub mod cli;
 pub mod editor;
 mod panels;
 pub mod pictures;
+mod player;
+mod video;
 mod view;
 pub mod window;
 
@@ -14,6 +16,8 @@ use limelight_api::Registry;
 pub fn registry() -> Registry {
     Registry::new(&[
         limelight_scene::register,
+        limelight_demo::register,
+        limelight_effects::register,
         limelight_curves::register,
         limelight_rocket::register,
         limelight_music::register,

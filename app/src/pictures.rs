@@ -1,4 +1,4 @@
-//! Screenshots and frame sequences, for the window and for `render`. Rows go to the file as they are
+//! Screenshots, frame sequences and videos, for the window and for `render`. Rows go to the file as they are
 //! drawn, so the largest picture is never whole in memory.
 
 use std::fs::{self, File};
@@ -12,8 +12,13 @@ use limelight_api::Snapshot;
 use limelight_document::storage::failed_at;
 use limelight_document::{Edit, Id, animate};
 use limelight_formats::picture::{write_exr, write_png};
-use limelight_viewport::{Band, Gpu, MAX_SIDE, Output, Quality, Renderer, Scene, ViewMode};
+use limelight_music::Music;
+use limelight_viewport::{
+    Band, Gpu, GpuError, MAX_SIDE, Output, Quality, Renderer, Scene, ViewMode,
+};
 use limelight_world::Camera;
+
+use crate::video::{self, Encoder, Track};
 
 /// A whole band of the widest EXR is hundreds of megabytes, too much to copy.
 const ROWS_AT_ONCE: usize = 64;
@@ -46,9 +51,12 @@ pub struct Shoot {
 pub fn output_of(file: &Path) -> Result<Output, &'static str> {
     match file.extension().map(|suffix| suffix.to_string_lossy().to_lowercase()).as_deref() {
         _ if file.file_name().is_none() => Err("the picture needs a file name"),
+        _ if video::suffix_of(file).is_some() => Ok(Output::Display),
         None | Some("png") => Ok(Output::Display),
         Some("exr") => Ok(Output::Luminance),
-        _ => Err("pictures are written as PNG or EXR, so the name must end in .png or .exr"),
+        _ => Err(
+            "the name must end in .png or .exr for pictures, or in .mp4, .mov, .mkv or .webm for a video",
+        ),
     }
 }
 
@@ -59,7 +67,9 @@ pub fn frame_count(from_s: f64, until_s: f64, rate: f64) -> u32 {
 
 /// In a sequence, `shot.png` gives `shot_0000.png` and on.
 pub fn frame_file(out: &Path, frame: u32, frames: Option<(f64, u32)>) -> PathBuf {
-    let Some((_, count)) = frames else { return out.to_owned() };
+    let Some((_, count)) = frames.filter(|_| video::suffix_of(out).is_none()) else {
+        return out.to_owned();
+    };
     let (mut name, digits) =
         (out.file_stem().unwrap_or_default().to_owned(), (count - 1).to_string().len().max(4));
     name.push(format!("_{frame:0digits$}."));
@@ -79,6 +89,8 @@ impl Shoot {
             bail!("a sequence has at most {MOST_FRAMES} frames");
         }
         let mut scene = self.scene(snapshot, self.time_s)?;
+        let start = |_| Encoder::start(&self.out, self.size, (rate, count), self.track(snapshot));
+        let mut encoder = video::suffix_of(&self.out).map(start).transpose()?;
         let mut renderer = Renderer::new(Gpu::headless()?);
         for frame in 0..count {
             if frame > 0 {
@@ -86,14 +98,31 @@ impl Shoot {
             }
             let seen = |map: &_, batches: &mut _| snapshot.seen_from(map, batches);
             renderer.finish_cube_maps(&scene, self.size, self.quality, &seen)?;
-            self.write(
-                &mut renderer,
-                &scene,
-                &frame_file(&self.out, frame, self.frames),
-                &mut |share| progress((frame as f32 + share) / count as f32),
-            )?;
+            let mut progress = |share: f32| progress((frame as f32 + share) / count as f32);
+            let Some(encoder) = &mut encoder else {
+                self.write(
+                    &mut renderer,
+                    &scene,
+                    &frame_file(&self.out, frame, self.frames),
+                    &mut progress,
+                )?;
+                continue;
+            };
+            let mut sink = |band: Band| matches!(band, Band::Display(rows) if encoder.take(rows));
+            match renderer.capture(&scene, self.size, self.quality, Output::Display, &mut sink) {
+                Ok(()) if progress(1.0) => {}
+                Ok(()) => bail!(GpuError::Cancelled),
+                Err(GpuError::Cancelled) => break,
+                Err(error) => bail!(error),
+            }
         }
-        Ok(())
+        encoder.map_or(Ok(()), |own| own.finish(&self.out))
+    }
+
+    fn track<'a>(&self, snapshot: Snapshot<'a>) -> Option<Track<'a>> {
+        let music = snapshot.document.settings::<Music>();
+        let file = music.file(snapshot.document).filter(|_| !music.muted)?.bytes();
+        Some(Track { file, delay_s: music.start - self.time_s, gain: music.gain() })
     }
 
     fn scene(&self, snapshot: Snapshot, time_s: f64) -> Result<Scene> {
@@ -160,7 +189,7 @@ impl Shoot {
         });
         let outcome = match drawn {
             // A writer that fails stops the drawing, so its own error is the cause.
-            Ok(()) | Err(limelight_viewport::GpuError::Cancelled) => written
+            Ok(()) | Err(GpuError::Cancelled) => written
                 .and_then(|()| fs::rename(&draft, path))
                 .map_err(|error| failed_at(path)(error).into()),
             Err(error) => Err(error.into()),

@@ -36,6 +36,10 @@ struct Frame {
     tiles_max: vec2f,
     // Exposed.
     brightest_bulb: f32,
+    // A plan view shows what a perspective would at this distance.
+    plan_distance_m: f32,
+    // Of the target.
+    size: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;
@@ -55,6 +59,18 @@ fn screen_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f 
 
 fn picture_pixel(pixel: vec2f) -> vec2f {
     return frame.corner + pixel * frame.picture_px_per_px;
+}
+
+struct Ray {
+    // Relative to the frame's.
+    origin: vec3f,
+    direction: vec3f,
+}
+
+fn ray_through(pixel: vec2f) -> Ray {
+    let point = picture_pixel(pixel) / frame.picture_size * 2.0 - 1.0;
+    let offset = frame.right * point.x - frame.up * point.y;
+    return Ray(offset * (frame.plan * frame.plan_distance_m), normalize(frame.forward + offset * (1.0 - frame.plan)));
 }
 
 fn brightest(color: vec3f) -> f32 {

@@ -11,6 +11,8 @@ struct Material {
     map_v: vec3f,
     normal_strength: f32,
     occlusion_strength: f32,
+    // As `material_effects.wgsl` reads them.
+    effect: array<vec4f, 4>,
     values: array<vec4f, 16>,
 }
 
@@ -54,7 +56,7 @@ fn unit_or_zero(vector: vec3f) -> vec3f {
 
 // Where a mesh has no tangents, they come from the derivatives of its place and its texture
 // coordinates (Schüler, 2013).
-fn bent_normal(point: MaterialPoint, uv: vec2f) -> vec3f {
+fn bent_normal(point: MaterialPoint, uv: vec2f, tilt: vec3f) -> vec3f {
     let normal = normalize(point.normal);
     let across_x = cross(dpdy(point.relative), normal);
     let across_y = cross(normal, dpdx(point.relative));
@@ -62,30 +64,38 @@ fn bent_normal(point: MaterialPoint, uv: vec2f) -> vec3f {
     // Green is up in the map, and v runs down it.
     var right = unit_or_zero(across_x * dpdx(uv.x) + across_y * dpdy(uv.x)) * turn;
     var up = unit_or_zero(across_x * dpdx(uv.y) + across_y * dpdy(uv.y)) * -turn;
-    let texel = textureSample(normal_map, map_sampler, uv).xyz * 2.0 - 1.0;
     if abs(point.tangent.w) > 0.5 {
         right = unit_or_zero(point.tangent.xyz - normal * dot(normal, point.tangent.xyz));
         up = cross(normal, right) * sign(point.tangent.w);
     }
-    return normalize((right * texel.x + up * texel.y) * material.normal_strength + normal * max(texel.z, 1e-3));
+    return normalize(right * tilt.x + up * tilt.y + normal * max(tilt.z, 1e-3));
 }
 
 fn surface_at(point: MaterialPoint, faces_front: bool) -> Surface {
     let uv = vec2f(dot(material.map_u, vec3f(point.uv, 1.0)), dot(material.map_v, vec3f(point.uv, 1.0)));
+    let pages = pages_at(uv, point.look);
     var color = material.color * point.color;
     var surface = Surface(
         point.relative + frame.origin, point.model_position, point.uv, toward_eye(point.relative), normalize(point.normal),
         vec3f(0.0), 1.0, material.metallic, material.roughness, material.specular, material.emissive, 1.0,
     );
+    var base = vec4f(1.0);
     if COLOR_MAP {
-        color *= textureSample(color_map, map_sampler, uv);
+        base = paged(color_map, pages);
     }
+    var edge = vec3f(0.0);
+    if TRANSITION {
+        let share = transition_share(point.uv);
+        base = mix(base, textureSample(emissive_map, map_sampler, uv), share);
+        edge = transition_edge(share);
+    }
+    color *= base;
     if OPACITY_MAP {
-        let texel = textureSample(opacity_map, map_sampler, uv);
+        let texel = paged(opacity_map, pages);
         color.a *= texel.r * texel.a;
     }
     if FINISH_MAP {
-        let texel = textureSample(finish_map, map_sampler, uv);
+        let texel = paged(finish_map, pages);
         if BLINN_PHONG {
             surface.specular *= texel.rgb;
         } else {
@@ -93,22 +103,32 @@ fn surface_at(point: MaterialPoint, faces_front: bool) -> Surface {
             surface.metallic *= texel.b;
         }
     }
+    var tilt = vec3f(0.0, 0.0, 1.0);
     if NORMAL_MAP {
-        surface.normal = bent_normal(point, uv);
+        tilt = (paged(normal_map, pages).xyz * 2.0 - 1.0) * vec3f(vec2f(material.normal_strength), 1.0);
     }
     if OCCLUSION_MAP {
-        surface.occlusion = mix(1.0, textureSample(occlusion_map, map_sampler, uv).r, material.occlusion_strength);
+        surface.occlusion = mix(1.0, paged(occlusion_map, pages).r, material.occlusion_strength);
     }
     if EMISSIVE_MAP {
-        surface.emissive *= textureSample(emissive_map, map_sampler, uv).rgb;
+        surface.emissive *= paged(emissive_map, pages).rgb;
+    }
+    surface.emissive += edge;
+    surface.color = color.rgb;
+    surface.opacity = select(1.0, color.a, material.cutoff > 0.0 || TRANSPARENT);
+    if MASK {
+        let mark = mark_at(point.uv, point.look.x);
+        surface = marked(surface, mark.z);
+        tilt += vec3f(mark.xy, 0.0);
+    }
+    if NORMAL_MAP || MASK {
+        surface.normal = bent_normal(point, uv, tilt);
     }
     surface.normal *= select(-1.0, 1.0, faces_front);
-    surface.color = color.rgb;
-    surface.opacity = select(1.0, color.a, material.cutoff > 0.0);
     return customised(surface);
 }
 
 // How far inside the cut-out a surface is. A shader can cut a material that is solid itself.
 fn solidity(surface: Surface) -> f32 {
-    return surface.opacity - select(0.5, material.cutoff, material.cutoff > 0.0);
+    return surface.opacity - select(0.5, material.cutoff, material.cutoff > select(0.0, 0.5, TRANSPARENT));
 }

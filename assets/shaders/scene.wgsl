@@ -9,6 +9,7 @@ const WIREFRAME: i32 = 3;
 const LIGHTING: i32 = 4;
 const LUX: i32 = 5;
 const PROBES: i32 = 6;
+const LAYERS: i32 = 7;
 
 const CLAY_ALBEDO: f32 = 0.3;
 // The overlays' colours are exposed.
@@ -16,6 +17,8 @@ const GRID_COLOR: vec3f = vec3f(0.42, 0.55, 0.1);
 const FOCUS_COLOR: vec3f = vec3f(0.9, 0.04, 0.45);
 const FOCUS_TINT: vec3f = vec3f(1.0, 0.5, 0.85);
 const WIRE_COLOR: vec3f = vec3f(0.62, 0.7, 0.6);
+// What each layer adds: 4 make full red, 32 yellow, and 128 white.
+const LAYER_COLOR: vec3f = vec3f(1.0 / 4.0, 1.0 / 32.0, 1.0 / 128.0);
 const BACKDROP_COLOR: vec3f = vec3f(0.012, 0.013, 0.016);
 
 struct Lit {
@@ -56,6 +59,17 @@ fn modelling(normal: vec3f) -> f32 {
     return 0.6 + 0.4 * dot(normal, vec3f(-0.35, 0.9, 0.26));
 }
 
+fn through_air(own: vec3f, direction: vec3f, length_m: f32) -> vec3f {
+    var light = own;
+    if MODE == LIT {
+        light = hazed(light, direction, length_m);
+    }
+    if FOG {
+        light = fogged(light, direction, length_m);
+    }
+    return light;
+}
+
 // `shape_normal` is the mesh's own, and `glow` is exposed.
 fn shaded(own: Optics, albedo: vec3f, glow: vec3f, openness: f32, relative: vec3f, shape_normal: vec3f) -> Lit {
     var light: vec3f;
@@ -65,7 +79,7 @@ fn shaded(own: Optics, albedo: vec3f, glow: vec3f, openness: f32, relative: vec3
         light = ground_map_color(relative, shape_normal);
     } else if MODE == NORMALS {
         light = linear_from_srgb(own.normal * 0.5 + 0.5);
-    } else if MODE == WIREFRAME {
+    } else if MODE == WIREFRAME || MODE == LAYERS {
         light = BACKDROP_COLOR * (1.5 + 2.5 * saturate(dot(shape_normal, own.to_eye)));
     } else if MODE == PROBES {
         light = served_color(relative) * modelling(shape_normal);
@@ -84,12 +98,7 @@ fn shaded(own: Optics, albedo: vec3f, glow: vec3f, openness: f32, relative: vec3
             let seen = mirrored_light(relative, way, optics.roughness, mix(1.0, of_sky, grid.share));
             light += optics.mirrored * seen * select(1.0, openness, MATERIAL);
         }
-        if MODE == LIT {
-            light = hazed(light + glow, -own.to_eye, length(relative));
-        }
-        if FOG {
-            light = fogged(light, -own.to_eye, length(relative));
-        }
+        light = through_air(light + select(vec3f(0.0), glow, MODE == LIT), -own.to_eye, length(relative));
         light = mix(light, grid.mark.rgb * (0.25 * modelling(shape_normal)), grid.mark.a);
     }
     if TILE_GRID {
@@ -158,6 +167,35 @@ fn cutout_shadow_fragment(point: MaterialPoint, @builtin(front_facing) faces_fro
     if solidity(surface_at(point, faces_front)) < 0.0 {
         discard;
     }
+}
+
+// What a transparent surface adds to the picture, and the share of what is behind that it hides.
+fn layer_at(point: MaterialPoint, faces_front: bool) -> vec4f {
+    var surface = surface_at(point, faces_front);
+    let is_kept = surface.opacity >= material.cutoff;
+    var opacity = saturate(surface.opacity);
+    let is_glass = GLASS && MODE == LIT;
+    if is_glass {
+        surface.color *= opacity;
+        opacity = mix(opacity, 1.0, mix(brightest(surface.specular), 1.0, fifth_power(1.0 - saturate(dot(normalize(surface.normal), surface.to_eye)))));
+    }
+    let light = shaded_surface(surface, point, faces_front).light.rgb;
+    // What the air in front gives is in the picture already, where this does not hide it.
+    let air = through_air(vec3f(0.0), -surface.to_eye, length(point.relative));
+    var layer = vec4f(light, 1.0) * opacity;
+    if MODE == LAYERS {
+        layer = vec4f(LAYER_COLOR, 0.0);
+    } else if is_glass {
+        layer = vec4f(light - air * (1.0 - opacity), opacity);
+    } else if ADDED {
+        layer = vec4f(select(vec3f(0.0), light - air, MODE == LIT) * opacity, 0.0);
+    }
+    return select(vec4f(0.0), max(layer, vec4f(0.0)), is_kept);
+}
+
+@fragment
+fn sorted_fragment(point: MaterialPoint, @builtin(front_facing) faces_front: bool) -> @location(0) vec4f {
+    return layer_at(point, faces_front);
 }
 
 // A chrome ball. In place of stripes its instance has a sheet and a roughness.

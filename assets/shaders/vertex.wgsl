@@ -42,6 +42,8 @@ struct MaterialPoint {
     @location(3) color: vec4f,
     @location(4) tangent: vec4f,
     @location(5) model_position: vec3f,
+    // The instance's cell of a mask, its delay, and its share of a flipbook's stagger.
+    @location(6) @interpolate(flat, either) look: vec3f,
 }
 
 fn relative_position(corner: Corner) -> vec3f {
@@ -101,8 +103,26 @@ fn paint_vertex(corner: Corner) -> Point {
     );
 }
 
+// Turned about the instance's own upright, so that its +Z faces the eye.
+fn facing_the_eye(given: Corner) -> Corner {
+    let axes = transpose(mat3x3f(given.row_x.xyz, given.row_y.xyz, given.row_z.xyz));
+    let place = vec3f(given.row_x.w, given.row_y.w, given.row_z.w);
+    let right = unit_or_zero(cross(axes[1], select(frame.origin - place, -frame.forward, frame.plan > 0.0)));
+    let out = cross(right, unit_or_zero(axes[1]));
+    let rows = transpose(mat3x3f(right * (length(axes[0]) * handedness(given)), axes[1], out * length(axes[2])));
+    var corner = given;
+    corner.row_x = vec4f(rows[0], place.x);
+    corner.row_y = vec4f(rows[1], place.y);
+    corner.row_z = vec4f(rows[2], place.z);
+    return corner;
+}
+
 @vertex
-fn material_vertex(corner: Corner) -> MaterialPoint {
+fn material_vertex(given: Corner) -> MaterialPoint {
+    var corner = given;
+    if BILLBOARD {
+        corner = facing_the_eye(given);
+    }
     let tangent = corner.tangent.xyz * mat3x3f(corner.row_x.xyz, corner.row_y.xyz, corner.row_z.xyz);
     return MaterialPoint(
         layered_clip(corner),
@@ -112,5 +132,6 @@ fn material_vertex(corner: Corner) -> MaterialPoint {
         vec4f(linear_from_srgb(corner.srgb.rgb) * corner.tint_gloss.rgb, corner.srgb.a),
         vec4f(tangent, corner.tangent.w * handedness(corner)),
         corner.position,
+        corner.glow_metal.xyz,
     );
 }

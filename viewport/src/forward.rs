@@ -5,6 +5,7 @@ use limelight_world::Batch;
 use crate::frame::Frame;
 use crate::quality::Budget;
 use crate::surfaces::Surfaces;
+use crate::transparency::back_to_front;
 use crate::variant::{Purpose, Variant};
 use crate::view::View;
 use crate::wgsl::Switches;
@@ -18,6 +19,8 @@ pub struct Forward {
     pub reflections: wgpu::BindGroup,
     pub ground: Option<Batch>,
     pub balls: Option<Batch>,
+    /// Metaballs, where they cannot be cast.
+    pub spheres: Vec<Batch>,
 }
 
 /// For a scene's surfaces, given the switches that its light needs.
@@ -40,25 +43,47 @@ pub fn variant(gpu: &Gpu, scene: &Scene, budget: Budget, light: Switches) -> Var
 }
 
 impl Forward {
-    pub fn draw(
-        &self,
-        pass: &mut wgpu::RenderPass,
-        surfaces: &mut Surfaces,
-        scene: &Scene,
-        view: View,
-        frame: &Frame,
-    ) {
-        let Self { quality, variant, .. } = *self;
-        surfaces.begin(pass, frame);
+    pub fn bind_light(&self, pass: &mut wgpu::RenderPass) {
         pass.set_bind_group(2, &self.lighting, &[]);
         pass.set_bind_group(3, &self.reflections, &[]);
-        let batches = frustum::visible(scene, view);
+    }
+
+    /// Draws what is solid, and the sky. Returns the transparent batches that are in view.
+    pub fn draw<'a>(
+        &'a self,
+        pass: &mut wgpu::RenderPass,
+        surfaces: &mut Surfaces,
+        scene: &'a Scene,
+        view: View,
+        frame: &Frame,
+    ) -> Vec<&'a Batch> {
+        let Self { quality, variant, .. } = *self;
+        surfaces.begin(pass, frame);
+        self.bind_light(pass);
+        let is_wireframe = scene.mode == ViewMode::Wireframe;
+        let batches: Vec<_> =
+            frustum::visible(scene, view).into_iter().chain(&self.spheres).collect();
+        let (transparent, solid): (Vec<_>, Vec<_>) =
+            batches.iter().partition(|own| own.is_transparent());
         surfaces.draw(pass, variant.unlit(Purpose::Ball), quality, self.balls.as_ref().as_slice());
-        surfaces.draw(pass, variant, quality, &batches);
+        surfaces.draw(pass, variant, quality, &solid);
         surfaces.draw(pass, variant, quality, self.ground.as_ref().as_slice());
-        if scene.mode == ViewMode::Wireframe {
+        if is_wireframe {
             surfaces.draw(pass, variant.unlit(Purpose::Wire), quality, &batches);
         }
         surfaces.draw_sky(pass, variant);
+        if is_wireframe { Vec::new() } else { transparent }
+    }
+
+    /// Blends transparent batches into the same pass, with no lists.
+    pub fn draw_sorted(
+        &self,
+        pass: &mut wgpu::RenderPass,
+        surfaces: &mut Surfaces,
+        batches: &[&Batch],
+        frame: &Frame,
+    ) {
+        let variant = Variant { purpose: Purpose::Sorted, ..self.variant };
+        surfaces.draw_each(pass, variant, self.quality, &back_to_front(batches, frame.origin));
     }
 }

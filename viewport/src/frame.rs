@@ -1,5 +1,5 @@
 use bytemuck::{Pod, Zeroable};
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
 
 use crate::Scene;
 use crate::view::View;
@@ -40,7 +40,8 @@ pub struct Frame {
     focus_depth_from_relative: Vec4,
     tiles: [Vec2; 2],
     pub brightest_bulb: f32,
-    padding: Vec3,
+    plan_distance_m: f32,
+    size: UVec2,
 }
 
 impl Frame {
@@ -82,7 +83,8 @@ impl Frame {
             // Wide enough to hold the outermost lines.
             tiles: [tiles_min - tile_size_m / 100.0, tiles_max + tile_size_m / 100.0],
             brightest_bulb: f32::MAX,
-            padding: Vec3::ZERO,
+            plan_distance_m: camera.half_height_at(camera.target) / slope,
+            size: view.size,
         }
     }
 

@@ -108,6 +108,11 @@ impl Gpu {
         self.backend == wgpu::Backend::Gl
     }
 
+    /// Whether fragment shaders can keep a list for each pixel. GL cannot read the depth that they need.
+    pub(crate) fn has_lists(&self) -> bool {
+        !self.is_gl() && self.device.limits().max_storage_buffers_per_shader_stage >= 3
+    }
+
     pub fn is_software(&self) -> bool {
         self.kind == wgpu::DeviceType::Cpu
     }

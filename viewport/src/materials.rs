@@ -3,10 +3,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3, Vec4, vec3};
 use limelight_derive::{Key, Keyed};
-use limelight_world::{Batch, Material, Shaded, ShaderKind, Slot, Wrap};
+use limelight_world::{Batch, Material, Shaded, ShaderKind, Slot, Texture, Wrap};
 use wgpu::{AddressMode, BindingResource, FilterMode};
 
 use crate::cache::Cache;
+use crate::material_effects::{self, borrowed};
 use crate::mipmaps;
 use crate::resources::{DISPLAY, FILTERED, SAMPLER, UNIFORM, data_texture};
 use crate::user_shader::{self, Values};
@@ -40,6 +41,7 @@ struct Uniform {
     map_v: Vec3,
     normal_strength: f32,
     occlusion_strength: Vec4,
+    effect: [Vec4; 4],
     values: Values,
 }
 
@@ -63,6 +65,7 @@ impl Uniform {
             map_v: vec3(by_u[1], by_v[1], shift[1]),
             normal_strength: material.normal_strength,
             occlusion_strength: Vec4::X * material.occlusion_strength,
+            effect: material_effects::numbers(material),
             values: shader_of(material).map(user_shader::values).unwrap_or_default(),
         }
     }
@@ -120,7 +123,7 @@ impl Materials {
             }
             self.bound.mark(&material.key());
             for slot in Slot::ALL {
-                if let Some(map) = &material.maps[slot as usize] {
+                if let Some(map) = map_in(material, slot) {
                     self.textures.mark(&(map.key(), reading(material, slot)));
                 }
             }
@@ -159,7 +162,7 @@ impl Bound {
         textures: &mut Cache<(Key, Reading), Option<wgpu::TextureView>>,
     ) -> Self {
         let maps = Slot::ALL.map(|slot| {
-            let (map, reading) = (material.maps[slot as usize].as_ref()?, reading(material, slot));
+            let (map, reading) = (map_in(material, slot)?, reading(material, slot));
             textures.get((map.key(), reading), || mipmaps::upload(gpu, map, reading)).clone()
         });
         let mentions = |name| {
@@ -169,12 +172,14 @@ impl Bound {
         let shader_cuts = !is_built_in && (mentions("opacity") || mentions("discard"));
         let switches = Switches::MATERIAL
             | Switches::BLINN_PHONG.when(material.blinn_phong)
-            | Switches::CUTOUT.when(material.cutoff > 0.0 || shader_cuts);
+            | Switches::CUTOUT.when(material.shadow_cutoff() > 0.0 || shader_cuts)
+            | material_effects::switches(material);
         Self {
-            switches: maps.iter().zip(MAP_SWITCHES).fold(switches, |all, (map, switch)| {
-                all | switch.when(map.is_some() && !is_built_in)
+            switches: Slot::ALL.into_iter().fold(switches, |all, slot| {
+                let is_own = maps[slot as usize].is_some() && borrowed(material, slot).is_none();
+                all | MAP_SWITCHES[slot as usize].when(is_own && !is_built_in)
             }),
-            cuts_in_time: shader_cuts && mentions("time_s"),
+            cuts_in_time: shader_cuts && mentions("time_s") || switches.has(Switches::FLIPBOOK),
             uniform: gpu.uniform(&Uniform::new(material)),
             maps,
             groups: Default::default(),
@@ -182,8 +187,14 @@ impl Bound {
     }
 }
 
+fn map_in(material: &Material, slot: Slot) -> Option<&Keyed<Texture>> {
+    borrowed(material, slot).unwrap_or(material.maps[slot as usize].as_ref())
+}
+
 fn reading(material: &Material, slot: Slot) -> Reading {
-    let cuts = material.cutoff > 0.0 && matches!(slot, Slot::Color | Slot::Opacity);
+    let cuts = material.cutoff > 0.0
+        && matches!(slot, Slot::Color | Slot::Opacity)
+        && borrowed(material, slot).is_none();
     let steps =
         (material.cutoff / material.opacity * CUTOFF_STEPS).round().clamp(1.0, CUTOFF_STEPS);
     Reading {

@@ -1,20 +1,24 @@
-use glam::UVec2;
+use std::borrow::Cow;
 
-use wgpu::TextureView;
+use glam::UVec2;
+use limelight_world::Batch;
+use wgpu::{BindingResource, TextureView};
 
 use crate::forward::{self, Forward};
 use crate::frame::Frame;
 use crate::ground::Ground;
 use crate::lighting::Lighting;
+use crate::lists::Lists;
+use crate::metaballs::{self, Caster};
 use crate::post::{Overview, Plan, Post};
 use crate::reflections::CubeMaps;
 use crate::resources::{DEPTH, HDR, NEARNESS};
 use crate::screen::{Passes, Screen, cleared_color};
 use crate::shadow_maps::{Casting, cleared_depth};
 use crate::surfaces::Surfaces;
-
+use crate::transparency::{Compositor, Solids};
+use crate::variant::{Purpose, Variant};
 use crate::view::View;
-
 use crate::{Gpu, Output, Quality, Scene, frustum};
 
 /// Keeps on the GPU what its last scene used, and every pipeline of its own that it has needed.
@@ -23,9 +27,17 @@ pub struct Renderer {
     pub(crate) screen: Screen,
     pub(crate) surfaces: Surfaces,
     pub(crate) cube_maps: CubeMaps,
+    pub(crate) layers: Layers,
     lighting: Lighting,
     ground: Ground,
     post: Post,
+}
+
+/// Draws a view's light: metaballs, then solids, then what is transparent.
+pub(crate) struct Layers {
+    pub lists: Lists,
+    caster: Caster,
+    compositor: Compositor,
 }
 
 /// What all views of one picture share.
@@ -33,6 +45,7 @@ pub(crate) struct Stage<'a> {
     pub plan: Plan<'a>,
     scene: &'a Scene,
     forward: Forward,
+    metaballs: Vec<metaballs::Seen>,
     least_depth_m: f32,
 }
 
@@ -43,6 +56,11 @@ impl Renderer {
             screen: Screen::new(&gpu),
             surfaces: Surfaces::new(&gpu, [&lighting.layout, &cube_maps.layout]),
             cube_maps,
+            layers: Layers {
+                lists: Lists::new(&gpu),
+                caster: Caster::default(),
+                compositor: Compositor::default(),
+            },
             lighting,
             ground: Ground::default(),
             post: Post::default(),
@@ -59,6 +77,11 @@ impl Renderer {
         self.draw(&stage, View::whole(size), None).0
     }
 
+    /// How many fragments of transparent surfaces and metaballs the last picture put in lists.
+    pub fn listed_fragments(&self) -> u64 {
+        self.layers.lists.used
+    }
+
     /// Frees what has left the scene, and brings the lights and the shadow maps up to date.
     pub(crate) fn stage<'a>(
         &mut self,
@@ -67,10 +90,19 @@ impl Renderer {
         quality: Quality,
         output: Output,
     ) -> Stage<'a> {
-        self.surfaces.keep_only(&scene.batches);
+        let has_lists = self.gpu.has_lists();
+        let spheres: Vec<_> =
+            scene.metaballs.iter().map(|own| metaballs::spheres(own, !has_lists)).collect();
+        let mut casters = Cow::Borrowed(scene);
+        spheres.iter().for_each(|own| casters.to_mut().batches.push(own.clone()));
+        self.layers.lists.used = 0;
+        if spheres.is_empty() && !scene.batches.iter().any(Batch::is_transparent) {
+            self.layers.lists.free();
+        }
+        self.surfaces.keep_only(&casters.batches);
         self.post.keep_only(scene);
         let whole = View::whole(size);
-        let nearest_m = frustum::nearest_m(scene, whole);
+        let nearest_m = frustum::nearest_m(&casters, whole);
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut casting = Casting {
             encoder: &mut encoder,
@@ -80,7 +112,7 @@ impl Renderer {
             quality,
             budget: quality.budget(),
         };
-        let (lighting, lights) = self.lighting.prepare(scene, whole, nearest_m, &mut casting);
+        let (lighting, lights) = self.lighting.prepare(&casters, whole, nearest_m, &mut casting);
         self.gpu.queue.submit([encoder.finish()]);
 
         let (reflections, mirrors) = self.cube_maps.bind(scene, whole);
@@ -91,11 +123,14 @@ impl Renderer {
         let mut variant = forward::variant(&self.gpu, scene, quality.budget(), lights | mirrors);
         variant.writes_nearness = plan.needs_nearness();
         let ground = self.ground.under(scene.camera.origin(), scene);
-        let forward = Forward { quality, variant, lighting, reflections, ground, balls };
+        let spheres = if has_lists { Vec::new() } else { spheres };
+        let forward = Forward { quality, variant, lighting, reflections, ground, balls, spheres };
+        let cast = scene.metaballs.iter().filter(|_| has_lists);
         Stage {
             plan,
             scene,
             forward,
+            metaballs: cast.filter_map(|own| metaballs::Seen::new(&self.gpu, own, scene)).collect(),
             least_depth_m: least_depth_m.min(to_balls_m.unwrap_or(f32::MAX)),
         }
     }
@@ -114,42 +149,63 @@ impl Renderer {
         let encoder = self.gpu.device.create_command_encoder(&Default::default());
         let mut passes =
             Passes { screen: &mut self.screen, encoder, frame: self.gpu.uniform(&frame) };
-        let lit = light(&mut passes, &mut self.surfaces, stage, view, &frame);
-        let result = self.post.run(&mut passes, &stage.plan, view, lit, overview);
+        let lit = self.layers.light(&mut passes, &mut self.surfaces, stage, view, &frame);
+        let result =
+            self.post.run(&mut passes, &stage.plan, view, (lit.light, lit.nearness), overview);
         self.gpu.queue.submit([passes.encoder.finish()]);
         result
     }
 }
 
-/// Returns the view's light, and its nearness if that is needed.
-fn light(
-    passes: &mut Passes,
-    surfaces: &mut Surfaces,
-    stage: &Stage,
-    view: View,
-    frame: &Frame,
-) -> (TextureView, Option<TextureView>) {
-    let variant = stage.forward.variant;
-    let samples = variant.samples();
-    let depth = passes.target(view.size, DEPTH, samples);
-    let mut target = |format| {
-        (
-            passes.target(view.size, format, 1),
-            (samples > 1).then(|| passes.target(view.size, format, samples)),
-        )
-    };
-    let (lit, nearness) = (target(HDR), variant.writes_nearness.then(|| target(NEARNESS)));
-    let attachments: Vec<_> = std::iter::once(&lit)
-        .chain(&nearness)
-        .map(|(whole, samples)| {
-            cleared_color(samples.as_ref().unwrap_or(whole), samples.as_ref().map(|_| whole))
-        })
-        .collect();
-    let mut pass = passes.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-        color_attachments: &attachments,
-        depth_stencil_attachment: Some(cleared_depth(&depth)),
-        ..Default::default()
-    });
-    stage.forward.draw(&mut pass, surfaces, stage.scene, view, frame);
-    (lit.0, nearness.map(|(whole, _)| whole))
+impl Layers {
+    fn light(
+        &mut self,
+        passes: &mut Passes,
+        surfaces: &mut Surfaces,
+        stage: &Stage,
+        view: View,
+        frame: &Frame,
+    ) -> Solids {
+        let (gpu, Stage { forward, scene, .. }) = (passes.screen.gpu.clone(), stage);
+        let cast = |seen| self.caster.cast(passes, &mut self.lists, seen, view.size);
+        let hits: Vec<_> = stage.metaballs.iter().map(cast).collect();
+        let samples = forward.variant.samples();
+        let depth = passes.target(view.size, DEPTH, samples);
+        let mut target = |format| {
+            (
+                passes.target(view.size, format, 1),
+                (samples > 1).then(|| passes.target(view.size, format, samples)),
+            )
+        };
+        let (lit, nearness) =
+            (target(HDR), forward.variant.writes_nearness.then(|| target(NEARNESS)));
+        let attachments: Vec<_> = std::iter::once(&lit)
+            .chain(&nearness)
+            .map(|(whole, samples)| {
+                cleared_color(samples.as_ref().unwrap_or(whole), samples.as_ref().map(|_| whole))
+            })
+            .collect();
+        let mut pass = passes.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+            color_attachments: &attachments,
+            depth_stencil_attachment: Some(cleared_depth(&depth)),
+            ..Default::default()
+        });
+        let variant = Variant { purpose: Purpose::Metaballs, ..forward.variant };
+        for (seen, hits) in stage.metaballs.iter().zip(&hits) {
+            let resources = [passes.frame.as_entire_binding(), BindingResource::TextureView(hits)];
+            pass.set_bind_group(0, &gpu.bind(&variant.frame_layout(&gpu), resources), &[]);
+            forward.bind_light(&mut pass);
+            surfaces.draw_metaballs(&mut pass, variant, forward.quality, &seen.material);
+        }
+        let mut transparent = forward.draw(&mut pass, surfaces, scene, view, frame);
+        if !gpu.has_lists() {
+            forward.draw_sorted(&mut pass, surfaces, &std::mem::take(&mut transparent), frame);
+        }
+        drop(pass);
+        let solids = Solids { light: lit.0, nearness: nearness.map(|(whole, _)| whole), depth };
+        if transparent.is_empty() {
+            return solids;
+        }
+        self.compositor.blend(passes, (&mut self.lists, surfaces), forward, &transparent, solids)
+    }
 }

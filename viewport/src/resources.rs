@@ -18,6 +18,10 @@ pub const UNIFORM: BindingType = BindingType::Buffer {
     has_dynamic_offset: false,
     min_binding_size: None,
 };
+pub const fn storage(read_only: bool) -> BindingType {
+    let ty = wgpu::BufferBindingType::Storage { read_only };
+    BindingType::Buffer { ty, has_dynamic_offset: false, min_binding_size: None }
+}
 pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
 pub const FILTERED: BindingType =
     texture_binding(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
@@ -111,7 +115,11 @@ impl Gpu {
     ) -> TextureView {
         let read = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         let usage = TextureUsages::RENDER_ATTACHMENT
-            | if sample_count == 1 { read } else { TextureUsages::empty() };
+            | match sample_count {
+                1 => read,
+                _ if format == DEPTH && self.has_lists() => TextureUsages::TEXTURE_BINDING,
+                _ => TextureUsages::empty(),
+            };
         self.texture(&wgpu::TextureDescriptor { sample_count, usage, ..data_texture(size, format) })
     }
 
@@ -162,7 +170,12 @@ impl Gpu {
             .zip(types)
             .map(|(binding, &ty)| wgpu::BindGroupLayoutEntry {
                 binding,
-                visibility,
+                // No vertex shader reads storage, which not every adapter allows.
+                visibility: if ty == storage(true) || ty == storage(false) {
+                    visibility - wgpu::ShaderStages::VERTEX
+                } else {
+                    visibility
+                },
                 ty,
                 count: None,
             })

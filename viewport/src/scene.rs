@@ -1,7 +1,9 @@
 use glam::{Vec2, Vec3};
 use limelight_derive::Keyed;
 use limelight_world::mow::Stripes;
-use limelight_world::{Batch, Camera, Distribution, Light, Lut, Material, Preset, Shaded};
+use limelight_world::{
+    Batch, Camera, Distribution, Light, Lut, Material, Metaballs, Preset, Shaded,
+};
 
 use crate::{BakedLight, GroundMap, Reflections, Sky};
 
@@ -19,6 +21,8 @@ pub struct Scene {
     /// Of mow lines, for the painter of the ground.
     pub stripes: Stripes,
     pub batches: Vec<Batch>,
+    /// No cube map shows them.
+    pub metaballs: Vec<Metaballs>,
     pub lights: Vec<Light>,
     /// Those that the lights name.
     pub distributions: Vec<Keyed<Distribution>>,
@@ -29,7 +33,7 @@ pub struct Scene {
     pub grade: Grade,
     /// Post effects, in order. They work on exposed linear light, before the grade.
     pub effects: Vec<Shaded>,
-    /// Only users' shaders read it.
+    /// Only users' shaders and flipbooks read it.
     pub time_s: f32,
     pub mode: ViewMode,
     /// What the Lux view mode shows.
@@ -54,6 +58,7 @@ impl Scene {
             ground_material: None,
             stripes: Stripes::default(),
             batches: Vec::new(),
+            metaballs: Vec::new(),
             lights: Vec::new(),
             distributions: Vec::new(),
             tile_grid: None,
@@ -153,10 +158,12 @@ pub enum ViewMode {
     Lux,
     /// Every surface has the colour of the probe or cube map marker that it reflects.
     Probes,
+    /// Each transparent layer, and each metaball that a ray must consider, makes a pixel hotter.
+    Layers,
 }
 
 impl ViewMode {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Lit,
         Self::Albedo,
         Self::Normals,
@@ -164,6 +171,7 @@ impl ViewMode {
         Self::Lighting,
         Self::Lux,
         Self::Probes,
+        Self::Layers,
     ];
 
     /// The others show values that no exposure applies to.
@@ -180,6 +188,7 @@ impl ViewMode {
             Self::Lighting => "Lighting only",
             Self::Lux => "Heat map of lux",
             Self::Probes => "Probe in use",
+            Self::Layers => "Depth complexity",
         }
     }
 }

@@ -68,6 +68,7 @@ impl ShadowMaps {
         let frustum = Frustum::new(clip_from_relative, origin);
         let batches: Vec<_> = candidates
             .filter(|batch| batch.casts_shadow && frustum.may_see(batch.bounds))
+            .filter(|batch| batch.material.as_ref().is_none_or(|own| own.shadow_cutoff() <= 1.0))
             .collect();
         let casters = batches
             .iter()

@@ -3,12 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use limelight_derive::{Key, Keyed};
-use limelight_world::{Batch, Shader};
+use limelight_world::{Batch, Instance, Material, Shader};
 
 use crate::frame::Frame;
 use crate::materials::{Materials, shader_of};
-use crate::meshes::Meshes;
-use crate::resources::UNIFORM;
+use crate::meshes::{Meshes, Part};
 use crate::variant::{Purpose, Variant};
 use crate::wgsl::Switches;
 use crate::{Gpu, Quality};
@@ -32,8 +31,8 @@ pub struct Surfaces {
 }
 
 struct Pipelines {
-    shadow_layout: wgpu::PipelineLayout,
-    lit_layout: wgpu::PipelineLayout,
+    /// Of the material, the lighting and the reflections.
+    later_layouts: [wgpu::BindGroupLayout; 3],
     built: HashMap<Variant, wgpu::RenderPipeline>,
 }
 
@@ -49,8 +48,10 @@ impl Pipelines {
         if let Some(pipeline) = self.built.get(&variant) {
             return pipeline.clone();
         }
+        let [material, lighting, reflections] = &self.later_layouts;
+        let groups = [&variant.frame_layout(gpu), material, lighting, reflections];
         let layout =
-            if variant.purpose == Purpose::Shadow { &self.shadow_layout } else { &self.lit_layout };
+            &gpu.pipeline_layout(&groups[..if variant.purpose == Purpose::Shadow { 2 } else { 4 }]);
         let pipeline = match shader {
             None => variant.build(gpu, layout, None),
             Some(shader) => {
@@ -67,16 +68,10 @@ impl Pipelines {
 
 impl Surfaces {
     pub fn new(gpu: &Gpu, [lighting, reflections]: [&wgpu::BindGroupLayout; 2]) -> Self {
-        let frame_layout = gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, &[UNIFORM]);
+        let frame_layout = Variant::default().frame_layout(gpu);
         let materials = Materials::new(gpu);
         let pipelines = Pipelines {
-            shadow_layout: gpu.pipeline_layout(&[&frame_layout, &materials.layout]),
-            lit_layout: gpu.pipeline_layout(&[
-                &frame_layout,
-                &materials.layout,
-                lighting,
-                reflections,
-            ]),
+            later_layouts: [&materials.layout, lighting, reflections].map(Clone::clone),
             built: HashMap::new(),
         };
         Self { gpu: gpu.clone(), frame_layout, meshes: Meshes::default(), materials, pipelines }
@@ -98,7 +93,9 @@ impl Surfaces {
         let cutout = batch.material.as_ref().and_then(|material| {
             let bound = self.materials.get(&self.gpu, material);
             let moment = if bound.cuts_in_time { time_s } else { 0.0 };
-            bound.switches.has(Switches::CUTOUT).then_some((material.key(), moment))
+            Variant { switches: bound.switches, ..Variant::default() }
+                .shapes_its_shadow()
+                .then_some((material.key(), moment))
         });
         Silhouette {
             mesh: batch.mesh.key(),
@@ -120,6 +117,71 @@ impl Surfaces {
         pass.draw(0..3, 0..1);
     }
 
+    /// Binds a material, and returns what it makes of a variant.
+    fn wear<'a>(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        base: Variant,
+        quality: Quality,
+        material: &'a Keyed<Material>,
+    ) -> (Variant, Option<&'a Keyed<Shader>>) {
+        let is_shadow = base.purpose == Purpose::Shadow;
+        // A model's wall is often one sheet, and must stop light from either side.
+        let plain = Variant { double_sided: material.double_sided || is_shadow, ..base };
+        let switches = base.switches | self.materials.get(&self.gpu, material).switches;
+        let own = Variant { switches, ..plain };
+        if matches!(base.purpose, Purpose::Wire | Purpose::Ball)
+            || is_shadow && !own.shapes_its_shadow()
+        {
+            return (plain, None);
+        }
+        pass.set_bind_group(1, self.materials.group(&self.gpu, material, quality), &[]);
+        (own, shader_of(material).map(|shaded| &shaded.shader))
+    }
+
+    /// Covers the target. The caller binds the first group.
+    pub fn draw_metaballs(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        base: Variant,
+        quality: Quality,
+        material: &Keyed<Material>,
+    ) {
+        let (variant, shader) = self.wear(pass, base, quality, material);
+        pass.set_pipeline(&self.pipelines.get(
+            &self.gpu,
+            Variant { double_sided: true, ..variant },
+            shader,
+        ));
+        pass.draw(0..3, 0..1);
+    }
+
+    /// One instance at a time, in the order given. The back of a two-sided one is drawn first.
+    pub fn draw_each(
+        &mut self,
+        pass: &mut wgpu::RenderPass,
+        base: Variant,
+        quality: Quality,
+        all: &[(&Batch, Instance)],
+    ) {
+        if all.is_empty() {
+            return;
+        }
+        let instances: Vec<_> = all.iter().map(|(_, instance)| *instance).collect();
+        let instances = self.gpu.buffer(&instances, wgpu::BufferUsages::VERTEX);
+        for (place, (batch, instance)) in (0..).step_by(size_of::<Instance>()).zip(all) {
+            let Some(material) = &batch.material else { continue };
+            let (variant, shader) = self.wear(pass, base, quality, material);
+            let mirrored = instance.world_from_model().matrix3.determinant() < 0.0;
+            pass.set_vertex_buffer(1, instances.slice(place..));
+            for back_only in [true, false].into_iter().skip(usize::from(!variant.double_sided)) {
+                let variant = Variant { mirrored, back_only, double_sided: false, ..variant };
+                pass.set_pipeline(&self.pipelines.get(&self.gpu, variant, shader));
+                draw_parts(pass, self.meshes.get(&self.gpu, batch, false).parts, 1);
+            }
+        }
+    }
+
     /// `base` has what is the same for every batch.
     pub fn draw(
         &mut self,
@@ -128,23 +190,14 @@ impl Surfaces {
         quality: Quality,
         batches: &[&Batch],
     ) {
-        let gpu = &self.gpu;
         let mut current = None;
         for batch in batches {
-            let geometry = self.meshes.get(gpu, batch, base.purpose == Purpose::Wire);
-            let (mut variant, mut shader) = (base, None);
-            if let Some(material) = &batch.material {
-                let switches = self.materials.get(gpu, material).switches;
-                let is_shadow = base.purpose == Purpose::Shadow;
-                // A model's wall is often one sheet, and must stop light from either side.
-                variant.double_sided = material.double_sided || is_shadow;
-                if base.purpose == Purpose::Surface || (is_shadow && switches.has(Switches::CUTOUT))
-                {
-                    variant.switches = base.switches | switches;
-                    shader = shader_of(material).map(|shaded| &shaded.shader);
-                    pass.set_bind_group(1, self.materials.group(gpu, material, quality), &[]);
-                }
-            } else if base.purpose == Purpose::Surface {
+            let (mut variant, shader) = match &batch.material {
+                Some(material) => self.wear(pass, base, quality, material),
+                None => (base, None),
+            };
+            let geometry = self.meshes.get(&self.gpu, batch, base.purpose == Purpose::Wire);
+            if batch.material.is_none() && base.purpose == Purpose::Surface {
                 variant.switches = base.switches | geometry.switches;
                 // Matt paint keeps its pipeline when cube maps come into view.
                 if !geometry.switches.has(Switches::GLOSSY) {
@@ -155,15 +208,19 @@ impl Surfaces {
                 let variant =
                     Variant { mirrored: run.mirrored, shader: shader.map(Keyed::key), ..variant };
                 if current.replace(variant) != Some(variant) {
-                    pass.set_pipeline(&self.pipelines.get(gpu, variant, shader));
+                    pass.set_pipeline(&self.pipelines.get(&self.gpu, variant, shader));
                 }
                 pass.set_vertex_buffer(1, run.instances.slice(..));
-                for part in geometry.parts {
-                    pass.set_vertex_buffer(0, part.vertices.slice(..));
-                    pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
-                    pass.draw_indexed(0..part.index_count, 0, 0..run.count);
-                }
+                draw_parts(pass, geometry.parts, run.count);
             }
         }
+    }
+}
+
+fn draw_parts(pass: &mut wgpu::RenderPass, parts: &[Part], instances: u32) {
+    for part in parts {
+        pass.set_vertex_buffer(0, part.vertices.slice(..));
+        pass.set_index_buffer(part.indices.slice(..), wgpu::IndexFormat::Uint32);
+        pass.draw_indexed(0..part.index_count, 0, 0..instances);
     }
 }

@@ -3,7 +3,7 @@
 use limelight_derive::Key;
 use limelight_world::{Instance, Shader, Vertex};
 
-use crate::resources::{DEPTH, HDR, NEARNESS};
+use crate::resources::{DEPTH, HDR, NEARNESS, UNFILTERED, UNIFORM, storage};
 use crate::wgsl::{self, Switches};
 use crate::{Gpu, ViewMode, user_shader};
 
@@ -31,6 +31,11 @@ pub enum Purpose {
     Wire,
     Ball,
     Sky,
+    /// A transparent surface, added to its pixels' lists.
+    Listed,
+    /// The same, blended straight into the picture.
+    Sorted,
+    Metaballs,
 }
 
 /// All that tells one pipeline from another.
@@ -42,6 +47,7 @@ pub struct Variant {
     pub shadow_taps: u32,
     pub writes_nearness: bool,
     pub double_sided: bool,
+    pub back_only: bool,
     pub mirrored: bool,
     pub shader: Option<Key>,
 }
@@ -64,13 +70,66 @@ impl Variant {
             self.mode as u32,
             self.shadow_taps.max(1)
         );
-        [&self.switches.declarations(), &numbers, wgsl::SCENE].concat()
+        let own = match self.purpose {
+            Purpose::Listed if self.samples() > 1 => {
+                ["alias Depths = texture_depth_multisampled_2d;\n", wgsl::LISTED]
+            }
+            Purpose::Listed => ["alias Depths = texture_depth_2d;\n", wgsl::LISTED],
+            Purpose::Metaballs => ["", wgsl::METABALL_SURFACE],
+            _ => [""; 2],
+        };
+        [&self.switches.declarations(), &numbers, wgsl::SCENE, own[0], own[1]].concat()
+    }
+
+    /// Of the first bind group, which begins with the frame.
+    pub fn frame_layout(&self, gpu: &Gpu) -> wgpu::BindGroupLayout {
+        let depths = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Depth,
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled: self.samples() > 1,
+        };
+        let types: &[_] = match self.purpose {
+            Purpose::Listed => &[UNIFORM, storage(false), storage(false), depths],
+            Purpose::Metaballs => &[UNIFORM, UNFILTERED],
+            _ => &[UNIFORM],
+        };
+        gpu.layout(wgpu::ShaderStages::VERTEX_FRAGMENT, types)
+    }
+
+    fn targets(&self) -> Vec<Option<wgpu::ColorTargetState>> {
+        let [mut light, mut nearness] = [HDR, NEARNESS].map(wgpu::ColorTargetState::from);
+        match self.purpose {
+            Purpose::Shadow | Purpose::Listed => return Vec::new(),
+            Purpose::Sorted => {
+                // An alpha of zero turns off the dimming of edges, which is for the solid alone.
+                let zero = wgpu::BlendFactor::Zero;
+                let alpha = wgpu::BlendComponent {
+                    src_factor: zero,
+                    dst_factor: zero,
+                    ..Default::default()
+                };
+                light.blend = Some(wgpu::BlendState { color: wgpu::BlendComponent::OVER, alpha });
+                nearness.write_mask = wgpu::ColorWrites::empty();
+            }
+            _ => {}
+        }
+        [light, nearness]
+            .into_iter()
+            .take(1 + usize::from(self.writes_nearness))
+            .map(Some)
+            .collect()
+    }
+
+    pub fn shapes_its_shadow(&self) -> bool {
+        self.switches.has(Switches::CUTOUT) || self.switches.has(Switches::BILLBOARD)
     }
 
     fn entry_points(&self, gpu: &Gpu) -> (&'static str, Option<&'static str>) {
         let cutout = self.switches.has(Switches::CUTOUT);
         match self.purpose {
-            Purpose::Shadow if cutout => ("material_vertex", Some("cutout_shadow_fragment")),
+            Purpose::Shadow if self.shapes_its_shadow() => {
+                ("material_vertex", Some("cutout_shadow_fragment"))
+            }
             Purpose::Shadow => ("shadow_vertex", None),
             // GL may have no sample mask.
             Purpose::Surface if cutout && self.samples() > 1 && !gpu.is_gl() => {
@@ -83,6 +142,9 @@ impl Variant {
             Purpose::Wire => ("wire_vertex", Some("wire_fragment")),
             Purpose::Ball => ("paint_vertex", Some("ball_fragment")),
             Purpose::Sky => ("screen_vertex", Some("sky_fragment")),
+            Purpose::Listed => ("material_vertex", Some("listed_fragment")),
+            Purpose::Sorted => ("material_vertex", Some("sorted_fragment")),
+            Purpose::Metaballs => ("screen_vertex", Some("metaball_fragment")),
         }
     }
 
@@ -99,8 +161,7 @@ impl Variant {
         );
         let (vertex, fragment) = self.entry_points(gpu);
         let (is_shadow, is_wire) = (self.purpose == Purpose::Shadow, self.purpose == Purpose::Wire);
-        let targets = [Some(HDR.into()), Some(NEARNESS.into())];
-        let targets = &targets[..if is_shadow { 0 } else { 1 + usize::from(self.writes_nearness) }];
+        let targets = &self.targets();
         let leans_away =
             is_shadow || (self.purpose == Purpose::Surface && self.mode == ViewMode::Wireframe);
         gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -110,7 +171,7 @@ impl Variant {
                 module,
                 entry_point: Some(vertex),
                 compilation_options: Default::default(),
-                buffers: if self.purpose == Purpose::Sky { &[] } else { &MESH_BUFFERS },
+                buffers: if vertex == "screen_vertex" { &[] } else { &MESH_BUFFERS },
             },
             primitive: wgpu::PrimitiveState {
                 topology: if is_wire {
@@ -119,12 +180,19 @@ impl Variant {
                     wgpu::PrimitiveTopology::TriangleList
                 },
                 front_face: if self.mirrored { wgpu::FrontFace::Cw } else { wgpu::FrontFace::Ccw },
-                cull_mode: (!self.double_sided).then_some(wgpu::Face::Back),
+                cull_mode: (!self.double_sided).then_some(if self.back_only {
+                    wgpu::Face::Front
+                } else {
+                    wgpu::Face::Back
+                }),
                 ..Default::default()
             },
             depth_stencil: Some(wgpu::DepthStencilState {
                 format: DEPTH,
-                depth_write_enabled: Some(true),
+                depth_write_enabled: Some(!matches!(
+                    self.purpose,
+                    Purpose::Listed | Purpose::Sorted
+                )),
                 depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
                 stencil: Default::default(),
                 bias: wgpu::DepthBiasState {

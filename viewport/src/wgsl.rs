@@ -15,6 +15,7 @@ pub const SCENE: &str = files!(
     "vertex",
     "patterns",
     "material",
+    "material_effects",
     "brdf",
     "lights",
     "baked",
@@ -23,6 +24,10 @@ pub const SCENE: &str = files!(
     "reflections",
     "scene"
 );
+pub const LISTED: &str = files!("lists", "listed");
+pub const METABALL_SURFACE: &str = files!("metaball_surface");
+pub const COMPOSITE: &str = files!("frame", "lists", "composite");
+pub const METABALLS: &str = files!("frame", "lists", "metaballs");
 pub const LENS: &str = files!("frame", "screen", "lens");
 pub const BLOOM: &str = files!("frame", "screen", "bloom");
 pub const EFFECT: &str = files!("frame", "screen", "effect");
@@ -55,7 +60,7 @@ switches! {
     // Surfaces without a material.
     FACADES, MOTTLED, GLOSSY, SAMPLE_BALLS,
     // Materials.
-    MATERIAL, BLINN_PHONG, CUTOUT,
+    MATERIAL, BLINN_PHONG, CUTOUT, TRANSPARENT, GLASS, ADDED, BILLBOARD, MASK, TRANSITION, FLIPBOOK,
     COLOR_MAP, FINISH_MAP, NORMAL_MAP, OCCLUSION_MAP, EMISSIVE_MAP, OPACITY_MAP,
     // Light.
     KEY_LIGHT, FILL_LIGHTS, SUN_SHADOW, CASCADES, LAMPS, LAMP_SHADOWS, REFLECTIONS, BAKED, BAKED_BLEND,

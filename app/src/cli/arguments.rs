@@ -117,8 +117,12 @@ pub enum Command {
     Bake(Bake),
     /// Bake on a Slurm cluster, as a job array of shards, and wait for it
     Farm(Farm),
-    /// Draw a picture. It needs a graphics adapter, but no display
+    /// Draw a picture, a sequence or a video. It needs a graphics adapter, but no display
     Render(Render),
+    /// Show the shots with the music, full screen
+    ///
+    /// Space pauses, the arrows skip 5 s, Home starts again, F11 leaves or fills the screen, and Escape ends it.
+    Play(Play),
     /// Print values as one JSON array
     Sample {
         dir: PathBuf,
@@ -193,7 +197,7 @@ pub struct Farm {
 #[derive(Args)]
 pub struct Render {
     pub dir: PathBuf,
-    /// The file to write: PNG, or EXR for luminance in cd/m²
+    /// The file to write: PNG, EXR for luminance in cd/m², or with ffmpeg MP4, MOV, MKV or WebM
     #[arg(long, value_parser = picture_file)]
     pub out: PathBuf,
     #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
@@ -213,18 +217,35 @@ pub struct Render {
     /// noon, sunset, overcast or night, in place of the project's sky
     #[arg(long)]
     pub sky: Option<String>,
-    /// Write a sequence at this many frames a second: F_0000.png and on
+    /// Write a sequence at this many frames a second: F_0000.png and on. A video has the timeline's rate without it
     #[arg(long, value_parser = rate)]
     pub fps: Option<f64>,
     /// How many frames. Without it, the sequence runs to the end of the timeline
     #[arg(long, requires = "fps", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
-    /// lit, albedo, normals, wireframe, lighting, lux or probes
+    /// lit, albedo, normals, wireframe, lighting, lux, probes or layers
     #[arg(long, default_value = "lit", value_parser = mode)]
     pub mode: ViewMode,
     /// draft, low, medium or high
     #[arg(long, default_value = "high", value_parser = quality)]
     pub quality: Quality,
+}
+
+#[derive(Args)]
+pub struct Play {
+    pub dir: PathBuf,
+    /// Where to begin, in seconds
+    #[arg(long, default_value = "0", value_parser = finite)]
+    pub time: f64,
+    /// Begin again at the end, rather than close
+    #[arg(long)]
+    pub repeat: bool,
+    /// In a window, rather than full screen
+    #[arg(long)]
+    pub window: bool,
+    /// draft, low, medium or high. Without it, what suits the adapter
+    #[arg(long, value_parser = quality)]
+    pub quality: Option<Quality>,
 }
 
 #[derive(Args)]

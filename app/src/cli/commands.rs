@@ -4,7 +4,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgMatches;
 use glam::Vec3;
-use limelight_api::{Depth, Emitters, Problem, Registry, Severity, World, counted, export, import};
+use limelight_api::{
+    Depth, Emitters, Problem, Registry, Severity, Snapshot, World, counted, export, import,
+};
 use limelight_curve::TimeUnit;
 use limelight_derive::Keyed;
 use limelight_document::sections::{Source, SourceFile, Timeline};
@@ -14,10 +16,11 @@ use limelight_trace::{Scenery, horizontal_lux};
 use limelight_world::Camera;
 use serde_json::{Value, json};
 
-use super::arguments::{Command, Render, Sampled};
+use super::arguments::{Command, Play, Render, Sampled};
 use super::project::Project;
 use super::{answer, bake, tell, with_bar};
 use crate::pictures::{Shoot, Viewpoint, frame_count};
+use crate::player;
 
 pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Result<()> {
     let open = |dir: &Path| Project::open(registry, dir);
@@ -86,6 +89,7 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
                 times.into_iter().map(|(_, time, is_row)| (time, is_row)),
             )
         }
+        Command::Play(arguments) => play(open(&arguments.dir)?, &arguments),
         Command::Serve(arguments) => super::serve::serve(arguments),
         Command::Sample { dir, what: Sampled::Height { at } } => sample_height(open(&dir)?, &at),
         Command::Sample { dir, what: Sampled::Lux { at } } => sample_lux(open(&dir)?, &at),
@@ -288,6 +292,8 @@ fn render(mut project: Project, arguments: &Render) -> Result<()> {
         time_s: arguments.time,
         frames: arguments
             .fps
+            .or(crate::video::suffix_of(&arguments.out)
+                .map(|_| project.document.settings::<Timeline>().fps))
             .map(|rate| (rate, arguments.frames.unwrap_or_else(|| to_the_end(rate)))),
         edits: arguments.sky.iter().flat_map(|sky| limelight_api::sky_edits(sky)).collect(),
         mode: arguments.mode,
@@ -298,6 +304,21 @@ fn render(mut project: Project, arguments: &Render) -> Result<()> {
         tell(format!("warning: {}", problem.message));
     }
     with_bar(|progress| shoot.take(project.snapshot(&world), progress))
+}
+
+fn play(mut project: Project, arguments: &Play) -> Result<()> {
+    project.require(|_, _| true)?;
+    let world = project.derive_all();
+    if let Some(problem) = world.first_error() {
+        bail!("{}", problem.message);
+    }
+    let document = project
+        .document
+        .apply([&Edit::set("timeline/looping", false)])
+        .unwrap_or_else(|_| project.document.clone());
+    let &Play { time: from_s, repeat: repeats, window: is_windowed, quality, .. } = arguments;
+    let snapshot = Snapshot { document: &document, ..project.snapshot(&world) };
+    player::run(snapshot, player::Options { from_s, repeats, is_windowed, quality })
 }
 
 /// Each time says whether it is in rows.

@@ -4,7 +4,7 @@ use eframe::egui_wgpu::RenderState;
 use egui::emath::GuiRounding;
 use egui::{Color32, Rect, TextureId, Ui, pos2};
 use glam::UVec2;
-use limelight_viewport::{Gpu, Quality, Renderer, Scene, Seen};
+use limelight_viewport::{CubeMap, Gpu, Influence, Quality, Renderer, Scene, Seen};
 
 use super::cube_card::Unfolded;
 use super::rationing::Ration;
@@ -54,6 +54,24 @@ impl Picture {
 
     pub fn unfolded(&self) -> Option<Unfolded> {
         Some(Unfolded { texture: self.unfolded_texture?, side: self.unfolded_side? })
+    }
+
+    /// Captures markers at once, so that a cut never shows without them. Probes still come in turn.
+    pub fn finish_cube_maps(
+        &mut self,
+        ui: &Ui,
+        rect: Rect,
+        scene: &Scene,
+        wanted: Option<Quality>,
+        seen: Seen,
+    ) {
+        let is_probe = |map: &CubeMap| matches!(map.influence, Influence::Volume(_));
+        if !scene.reflections.maps.iter().any(is_probe) {
+            let size = (glam::vec2(rect.width(), rect.height()) * ui.pixels_per_point()).as_uvec2();
+            // A failure is the device's, which reports it.
+            let _ =
+                self.renderer.finish_cube_maps(scene, size, wanted.unwrap_or(self.automatic), seen);
+        }
     }
 
     pub fn show(&mut self, ui: &Ui, rect: Rect, scene: Scene, wanted: Option<Quality>, seen: Seen) {

@@ -103,7 +103,7 @@ impl App {
         table.add("Import…", control(Key::I), |app| app.pick(Purpose::Import(None)));
         table.enabled = open;
         table.add("Export…", control(Key::E), App::ask_export);
-        table.add("Screenshot or frames…", plain(Key::F12), App::ask_screenshot);
+        table.add("Screenshot, frames or video…", plain(Key::F12), App::ask_screenshot);
         table.group("File", open);
         table.add("Close project", control(Key::W), |app| app.intend(Intent::Close));
         table.enabled = true;

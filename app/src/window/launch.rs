@@ -32,10 +32,7 @@ pub type Rescue = Rc<Cell<Option<Rescued>>>;
 /// Returns when the window is closed.
 pub fn run(registry: fn() -> Registry, mut dir: Option<PathBuf>) -> Result<()> {
     dir.as_ref().map(|dir| Store::open(dir, registry().schema().clone())).transpose()?;
-    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    if cfg!(all(unix, not(target_os = "macos")))
-        && !["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
-    {
+    if !has_display() {
         bail!("there is no display, so the editor cannot open.\n{HEADLESS}");
     }
     let data = directories::ProjectDirs::from("", "", "Limelight")
@@ -72,7 +69,13 @@ pub fn run(registry: fn() -> Registry, mut dir: Option<PathBuf>) -> Result<()> {
     }
 }
 
-fn native_options() -> eframe::NativeOptions {
+pub fn has_display() -> bool {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(all(unix, not(target_os = "macos")))
+        || ["DISPLAY", "WAYLAND_DISPLAY", "WAYLAND_SOCKET"].into_iter().any(is_set)
+}
+
+pub fn native_options() -> eframe::NativeOptions {
     let mut setup = eframe::egui_wgpu::WgpuSetupCreateNew::without_display_handle();
     setup.device_descriptor = Arc::new(limelight_viewport::device_descriptor);
     let viewport = egui::ViewportBuilder::default()

@@ -32,6 +32,7 @@ use crate::view::Picture;
 use dialogs::Dialog;
 use files::Intent;
 pub use launch::{Rescue, run};
+pub(crate) use launch::{has_display, native_options};
 pub use shell::Shell;
 
 /// How the window is set up.

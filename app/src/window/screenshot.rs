@@ -1,4 +1,4 @@
-//! The dialog that takes a screenshot or a frame sequence.
+//! The dialog that takes a screenshot, a frame sequence or a video.
 
 use std::path::PathBuf;
 
@@ -13,6 +13,7 @@ use super::App;
 use super::dialogs::{Dialog, buttons, modal};
 use super::picker::{Purpose, typed_path};
 use crate::pictures::{Shoot, Viewpoint, frame_count, output_of};
+use crate::video;
 
 const SIZES: [(&str, [f64; 2]); 5] = [
     ("720p", [1280.0, 720.0]),
@@ -60,7 +61,7 @@ impl App {
         let dismissed = modal(&self.ctx, "Screenshot", 480.0, |ui| {
             widgets::hint(
                 ui,
-                "What the viewport shows, without markers. EXR holds luminance in cd/m², before exposure and grading.",
+                "What the viewport shows, without markers. EXR holds luminance in cd/m², before exposure and grading. A video has the song.",
             );
             ui.add_space(theme::GAP);
             form.picture_rows(ui);
@@ -73,7 +74,11 @@ impl App {
             } else {
                 "Render"
             };
-            let refusal = output_of(&path).err().inspect(|cause| {
+            let is_video = video::suffix_of(&path).is_some();
+            form.is_sequence |= is_video;
+            let lacks_ffmpeg = (is_video && video::program().is_err())
+                .then_some("video needs ffmpeg, which is not on the PATH");
+            let refusal = output_of(&path).err().or(lacks_ffmpeg).inspect(|cause| {
                 drop(ui.colored_label(theme::WARNING, limelight_document::label_of(cause)))
             });
             let labels = [verb, "Cancel"];
@@ -123,7 +128,8 @@ impl App {
                 &mut |share| progress.report(share),
             );
             let what = shoot.frames.map_or_else(String::new, |(_, count)| {
-                format!("{}, from ", counted(count as usize, "frame"))
+                let link = if video::suffix_of(&shoot.out).is_some() { " to" } else { ", from" };
+                format!("{}{link} ", counted(count as usize, "frame"))
             });
             Box::new(move |app| match outcome {
                 Ok(()) => app.notices.report(vec![format!(
@@ -194,7 +200,7 @@ impl ScreenshotForm {
     fn file_rows(&mut self, ui: &mut Ui) -> bool {
         property_row(ui, "Format", "", false, |ui| {
             let path = typed_path(&self.file);
-            for suffix in ["png", "exr"] {
+            for suffix in ["png", "exr", "mp4", "webm"] {
                 let is_on = path.extension().is_some_and(|own| own.eq_ignore_ascii_case(suffix));
                 if ui.selectable_label(is_on, suffix.to_uppercase()).clicked() {
                     self.file = path.with_extension(suffix).display().to_string();

@@ -54,7 +54,7 @@ impl Window {
 
 #[test]
 fn keys_are_dragged_added_and_removed_and_the_camera_follows() {
-    let mut window = Window::sample("demo");
+    let mut window = Window::sample("lanterns");
     window.click("Solo focus");
     let key = window.key("focus", 1);
     let focus = window.check_drag(key, key - vec2(0.0, 40.0), "cameras/main/focus_distance");

@@ -16,7 +16,7 @@ fn open(folder: &Folder) -> Editor {
 
 fn demo() -> (Folder, Editor) {
     let folder = Folder::new();
-    folder.run("new p --sample demo");
+    folder.run("new p --sample lanterns");
     let editor = open(&folder);
     (folder, editor)
 }

@@ -118,7 +118,7 @@ fn inserted_time_moves_lifetimes_and_capture_times() {
 
 #[test]
 fn a_marker_is_placed_resized_and_given_a_lifetime_with_the_mouse() {
-    let mut window = Window::sample("demo");
+    let mut window = Window::sample("lanterns");
     window.command("Add cube map marker");
     window.click_at(window.rect("3D view").center() + vec2(0.0, 60.0), PointerButton::Primary);
     window.press(Modifiers::NONE, egui::Key::Escape);

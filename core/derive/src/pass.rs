@@ -281,6 +281,11 @@ impl Pass<'_> {
         }
     }
 
+    /// Whether someone is waiting at a window, so that slow work belongs on another thread.
+    pub fn is_hurried(&self) -> bool {
+        self.slice.is_some()
+    }
+
     /// The value, or if there is none, the last one of that name: a file that breaks while it is
     /// being edited stays on screen.
     pub fn or_last_good<T: Clone + Send + 'static>(

@@ -70,6 +70,35 @@ pub fn pose(document: &Document, seconds: f64) -> (Document, Vec<(Id, EditError)
     Poser::default().pose(document, seconds)
 }
 
+/// A document that holds one record, and only what drives those of its fields. Posing it is quick.
+pub fn alone<R: Record>(
+    document: &Document,
+    id: &Id,
+    record: R,
+    is_kept: impl Fn(&str) -> bool,
+) -> Document {
+    let (mut own, prefix) =
+        (Document::new(document.schema().clone()), format!("{}/{id}/", R::SECTION));
+    let mut copy =
+        |section, id: &Id| own.put(section, id.clone(), document.entry(section, id).cloned());
+    copy(Timeline::SECTION, &Id::default());
+    for (name, binding) in document.records::<Binding>() {
+        if binding
+            .path
+            .strip_prefix(&prefix)
+            .and_then(|rest| rest.split('/').next())
+            .is_some_and(&is_kept)
+        {
+            copy(Binding::SECTION, name);
+            find_curve(document, &binding.curve)
+                .into_iter()
+                .for_each(|(curve, _)| copy(CurveFile::SECTION, &curve));
+        }
+    }
+    own.put(R::SECTION, id.clone(), Some(Entry::new(record)));
+    own
+}
+
 /// Poses again and again. Setting a field takes its record through JSON, which this spares
 /// while a curve holds its value, as most do at any one time.
 #[derive(Default)]
@@ -157,6 +186,7 @@ fn drive(
         _ => value.clamp(field.min, field.max),
     });
     Ok(Some(match channels {
+        1 if field.kind == crate::Kind::Integer => Edit::set(&binding.path, values[0].round()),
         1 => Edit::set(&binding.path, values[0]),
         _ => Edit::set(&binding.path, &values[..channels]),
     }))

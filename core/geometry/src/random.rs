@@ -8,6 +8,11 @@ impl Random {
         name.bytes().fold(Self(0), |mut random, byte| Self(random.bits() ^ u64::from(byte)))
     }
 
+    /// Far quicker than a name.
+    pub fn numbered(numbers: [u32; 3]) -> Self {
+        numbers.into_iter().fold(Self(0), |mut own, number| Self(own.bits() ^ u64::from(number)))
+    }
+
     pub fn bits(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9E37_79B9_7F4A_7C15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);

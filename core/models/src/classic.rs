@@ -64,8 +64,7 @@ pub fn add_material(draft: &mut Draft, name: &str, mut source: Material<Map>) ->
         (material.map_from_uv, material.wrap) = (flip * first.0 * flip, first.1);
         draft.notes.count(tilings.filter(|&other| other != first).count(), notes::SHARED_TILING);
     }
-    let is_blended = material.opacity < 1.0;
-    draft.approximate_transparency(&mut material, is_blended);
+    draft.guess_transparency(&mut material);
     Ok(draft.add_material(name, material))
 }
 

@@ -1,6 +1,7 @@
 use std::collections::HashMap;
 
 use glam::{Quat, Vec3};
+use limelight_world::effect::Transparency;
 use limelight_world::model::{Image, Model, Node};
 use limelight_world::{Material, Slot};
 use xxhash_rust::xxh3::xxh3_128;
@@ -89,9 +90,9 @@ impl Draft {
         *self.plain_material.insert(plain)
     }
 
-    /// Nothing is blended: a map that may have alpha cuts the surface out, and the rest is solid.
-    /// `is_blended` is whether the file asks for more than that.
-    pub fn approximate_transparency(&self, material: &mut Material<usize>, is_blended: bool) {
+    /// For formats that do not say how alpha is used: an opacity under 1 blends the surface, and
+    /// otherwise a map that may have alpha cuts it out.
+    pub fn guess_transparency(&self, material: &mut Material<usize>) {
         let may_have_alpha = |image: usize| match &self.model.images[image] {
             Image::File(path) => !path.rsplit('.').next().is_some_and(|suffix| {
                 suffix.eq_ignore_ascii_case("jpg") || suffix.eq_ignore_ascii_case("jpeg")
@@ -100,14 +101,10 @@ impl Draft {
         };
         let is_cut = material.maps[Slot::Opacity as usize].is_some()
             || material.maps[Slot::Color as usize].is_some_and(may_have_alpha);
-        if is_cut {
-            (material.cutoff, material.opacity) = (0.5, 1.0);
+        if material.opacity < 1.0 {
+            material.transparency = Transparency::Blend;
+        } else if is_cut {
+            material.cutoff = 0.5;
         }
-        let sentence = if is_cut {
-            "transparent [material is|materials are] cut out at half opacity, not blended."
-        } else {
-            "transparent [material is|materials are] drawn solid."
-        };
-        self.notes.count(is_blended.into(), sentence);
     }
 }

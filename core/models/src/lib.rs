@@ -29,7 +29,7 @@ pub use format::Format;
 pub use surface::tangents::add_tangents;
 
 /// Goes into cache keys. Raise it when the cache form changes, or a file reads differently.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]

@@ -3,6 +3,7 @@ use glam::{Affine3A, BVec3, Mat4, Vec3};
 use limelight_derive::{Key, Keyed};
 use serde::{Deserialize, Serialize};
 
+use crate::effect::Look;
 use crate::{Material, Mesh};
 
 /// An axis-aligned box in space. The default holds nothing.
@@ -88,7 +89,7 @@ pub struct Instance {
     pub tint: Vec3,
     /// From 0 for matt to 1 for a mirror.
     pub gloss: f32,
-    /// Luminance, in cd/m², of the faces that glow.
+    /// Luminance, in cd/m², of the faces that glow. With a material it holds the rest of a [`Look`].
     pub glow: Vec3,
     /// From 0 for paint to 1 for metal.
     pub metal: f32,
@@ -114,6 +115,12 @@ impl Instance {
         Self { world_from_model: rows, tint: Vec3::ONE, ..Self::zeroed() }
     }
 
+    /// For one that is drawn with a material. It adds to the look that it has.
+    pub fn with_look(self, look: Look) -> Self {
+        let glow = self.glow + Vec3::new(look.mask_cell as f32, look.delay_s, look.chance);
+        Self { tint: self.tint * look.tint, glow, ..self }
+    }
+
     /// Moved as a whole.
     pub fn placed(&self, matrix: Affine3A) -> Self {
         Self {
@@ -132,7 +139,7 @@ impl Instance {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Batch {
     pub mesh: Keyed<Mesh>,
-    /// With one, an instance gives only its place and its tint. Without, the vertices and the
+    /// With one, an instance gives only its place and its look. Without, the vertices and the
     /// instance describe the surface.
     pub material: Option<Keyed<Material>>,
     pub instances: Keyed<Vec<Instance>>,
@@ -170,6 +177,10 @@ impl Batch {
     /// Names its mesh where it stands, whatever its material.
     pub fn key(&self) -> Key {
         self.mesh.key() ^ self.instances.key().rotate_left(1)
+    }
+
+    pub fn is_transparent(&self) -> bool {
+        self.material.as_ref().is_some_and(|own| own.transparency != Default::default())
     }
 
     /// For what lies on the ground.

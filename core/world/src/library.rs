@@ -6,6 +6,7 @@ use glam::{Affine3A, Quat, Vec3};
 use limelight_derive::{Key, Keyed};
 use serde::Serialize;
 
+use crate::effect::Look;
 use crate::model::{Model, Pose};
 use crate::{Aabb, Batch, Id, Instance, Light, Material, Mesh, Texture};
 
@@ -48,6 +49,7 @@ pub struct Piece {
     pub tags: Vec<String>,
     /// In place of all the model's own.
     pub material: Option<Keyed<Material>>,
+    pub look: Look,
 }
 
 #[derive(Serialize)]
@@ -143,6 +145,13 @@ impl Shape {
         Self { instance: self.instance.placed(matrix), ..self.clone() }
     }
 
+    /// It changes only a shape that has a material.
+    pub fn with_look(self, look: Look) -> Self {
+        let instance =
+            self.material.as_ref().map_or(self.instance, |_| self.instance.with_look(look));
+        Self { instance, ..self }
+    }
+
     pub fn bounds(&self) -> Aabb {
         self.mesh_bounds.placed(self.instance.world_from_model())
     }
@@ -203,7 +212,7 @@ impl Asset {
     pub fn contents(&self, playback: Option<Playback>) -> (Vec<Shape>, Vec<Light>) {
         let (mut shapes, mut lights): (_, Vec<_>) =
             (self.bulbs.clone(), self.lights.iter().map(|(_, light)| *light).collect());
-        for Piece { model, asset_from_model, material, .. } in &self.pieces {
+        for Piece { model, asset_from_model, material, look, .. } in &self.pieces {
             let posed = playback
                 .filter(|_| !model.parsed.clips.is_empty())
                 .map(|playback| contents(&playback.pose(&model.parsed), &model.materials));
@@ -212,7 +221,7 @@ impl Asset {
                 .map_or((&model.shapes, &model.lights), |(shapes, lights)| (shapes, lights));
             shapes.extend(own.0.iter().map(|shape| Shape {
                 material: material.clone().or_else(|| shape.material.clone()),
-                ..shape.placed(*asset_from_model)
+                ..shape.placed(*asset_from_model).with_look(*look)
             }));
             lights.extend(own.1.iter().map(|light| light.placed(*asset_from_model)));
         }

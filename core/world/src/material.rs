@@ -2,6 +2,7 @@ use glam::{Affine2, Vec3};
 use limelight_derive::Keyed;
 use serde::{Deserialize, Serialize};
 
+use crate::effect::{Effect, Transparency};
 use crate::{Shaded, Texture};
 
 /// What a texture is used for, and its index in [`Material::maps`].
@@ -61,7 +62,10 @@ pub struct Material<M = Keyed<Texture>> {
     pub occlusion_strength: f32,
     /// The surface is cut away where its opacity is below this, so zero makes it solid.
     pub cutoff: f32,
+    pub transparency: Transparency,
     pub double_sided: bool,
+    /// Each instance turns about its own upright, so that its +Z faces the eye.
+    pub billboard: bool,
     /// By [`Slot`]. Texture coordinates start at the top left.
     pub maps: [Option<M>; 6],
     pub map_from_uv: Affine2,
@@ -70,6 +74,8 @@ pub struct Material<M = Keyed<Texture>> {
     pub pixelated: bool,
     #[serde(deserialize_with = "crate::shader::never_stored")]
     pub shader: Option<Shaded>,
+    #[serde(deserialize_with = "crate::shader::never_stored")]
+    pub effect: Option<Effect>,
 }
 
 impl<M> Default for Material<M> {
@@ -86,12 +92,15 @@ impl<M> Default for Material<M> {
             normal_strength: 1.0,
             occlusion_strength: 1.0,
             cutoff: 0.0,
+            transparency: Transparency::Solid,
             double_sided: false,
+            billboard: false,
             maps: Default::default(),
             map_from_uv: Affine2::IDENTITY,
             wrap: Default::default(),
             pixelated: false,
             shader: None,
+            effect: None,
         }
     }
 }
@@ -104,6 +113,20 @@ impl<M> Material<M> {
         } else {
             self.roughness
         }
+    }
+
+    /// It stops light where its opacity is at least this. Glass and what is added stop none.
+    pub fn shadow_cutoff(&self) -> f32 {
+        match self.transparency {
+            Transparency::Solid => self.cutoff,
+            Transparency::Blend => self.cutoff.max(0.5),
+            Transparency::Glass | Transparency::Add => f32::INFINITY,
+        }
+    }
+
+    /// Whether the time may change it.
+    pub fn is_timed(&self) -> bool {
+        self.shader.is_some() || matches!(self.effect, Some(Effect::Flipbook(_)))
     }
 
     /// Whether it is one even colour that glows or mirrors.
@@ -126,12 +149,15 @@ impl<M> Material<M> {
             normal_strength: self.normal_strength,
             occlusion_strength: self.occlusion_strength,
             cutoff: self.cutoff,
+            transparency: self.transparency,
             double_sided: self.double_sided,
+            billboard: self.billboard,
             maps: Slot::ALL.map(|slot| find(slot, self.maps[slot as usize].as_ref()?)),
             map_from_uv: self.map_from_uv,
             wrap: self.wrap,
             pixelated: self.pixelated,
             shader: self.shader.clone(),
+            effect: self.effect.clone(),
         }
     }
 }

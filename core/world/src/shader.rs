@@ -43,9 +43,9 @@ pub struct Shaded {
     pub values: Vec<Vec3>,
 }
 
-/// A model's own materials, which are the ones that are cached, have no shader.
-pub(crate) fn never_stored<'de, D: serde::Deserializer<'de>>(
+/// A model's own materials, which are the ones that are cached, have no shader and no effect.
+pub(crate) fn never_stored<'de, T, D: serde::Deserializer<'de>>(
     from: D,
-) -> Result<Option<Shaded>, D::Error> {
+) -> Result<Option<T>, D::Error> {
     Option::<()>::deserialize(from).map(|_| None)
 }

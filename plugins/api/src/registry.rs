@@ -1,11 +1,11 @@
 use std::sync::Arc;
 
 use glam::Affine3A;
-use limelight_derive::Pass;
+use limelight_derive::{Keyed, Pass};
 use limelight_document::{Document, Edit, Id, Object, Record, Schema};
 use limelight_viewport::CubeMap;
 use limelight_world::map::{Maps, Tally};
-use limelight_world::{Aabb, Batch, Camera};
+use limelight_world::{Aabb, Batch, Camera, Material};
 
 use crate::export::{EngineWriter, Exporter};
 use crate::import::Importer;
@@ -16,6 +16,7 @@ use crate::{Cx, Icon, Scene, Snapshot, Tool, World};
 pub type Inspect = fn(&mut egui::Ui, &mut Cx, &[String]);
 /// Answers a question about the thing with that id or path, if it is one of the plugin's.
 pub type Lookup<T> = fn(Snapshot, &str) -> Option<T>;
+pub type Retoucher = fn(Snapshot, &Keyed<Material>) -> Option<Keyed<Material>>;
 pub type Step = fn(&Document, &mut Pass, &mut World);
 
 /// Everything that the plugins offer. Each list is in the order that the plugins registered.
@@ -37,6 +38,8 @@ pub struct Registry {
     pub reviews: Vec<fn(Snapshot) -> Option<crate::Problem>>,
     /// Each adds to the picture, every frame, from the animated document. It must be quick.
     pub painters: Vec<fn(Snapshot, &mut Scene)>,
+    /// Each gives a material of the library as the artist has changed it, if they have.
+    pub retouchers: Vec<Retoucher>,
     pub bulk_exports: Vec<crate::export::Bulk>,
     pub reflectors: Vec<crate::Reflector>,
     /// These follow the reflectors, and add what only the picture's own camera needs.
@@ -103,7 +106,7 @@ impl Registry {
         });
         let document = Document::new(self.schema.clone())
             .apply(self.starter.iter().chain(edits.iter().flatten()));
-        document.expect("a test opens every sample")
+        self.followed(document.expect("a test opens every sample"))
     }
 
     /// With what the [`Self::followers`] ask for. Edits that a read-only section refuses stay due.

@@ -1,9 +1,10 @@
 //! Reading and editing by path, generated things included.
 
 use glam::{Affine3A, Vec3};
+use limelight_derive::Keyed;
 use limelight_document::sections::{Moment, Shot};
 use limelight_document::{Address, Document, Edit, EditError, Id, Object};
-use limelight_world::{Aabb, Camera};
+use limelight_world::{Aabb, Camera, Material};
 use serde_json::Value;
 
 use crate::{Bakes, Drawing, Generated, Ids, Item, Registry, Scene, ViewMode, World};
@@ -222,6 +223,15 @@ impl<'a> Snapshot<'a> {
         scene.batches.retain(|batch| !batch.bounds.is_empty());
         self.registry.painters.iter().for_each(|paint| paint(self, &mut scene));
         scene
+    }
+
+    /// A material of the library, with the artist's changes.
+    pub fn retouched(self, base: &Keyed<Material>) -> Keyed<Material> {
+        self.registry
+            .retouchers
+            .iter()
+            .find_map(|own| own(self, base))
+            .unwrap_or_else(|| base.clone())
     }
 
     /// One of the project's cameras.

@@ -16,6 +16,9 @@ use limelight_api::{PanelKind, Place, Registry, Workspace, icons};
 use limelight_document::Record;
 use limelight_document::sections::CurveFile;
 
+pub use model::Music;
+pub use playback::Playback;
+
 pub fn register(registry: &mut Registry) {
     registry.section::<model::Music>();
     registry.section::<model::MidiFile>();

@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
-use limelight_document::{Layout, Record};
+use limelight_document::sections::SourceFile;
+use limelight_document::{Document, Layout, Record};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -37,6 +38,17 @@ impl Default for Music {
             scrub: true,
             given_duration: None,
         }
+    }
+}
+
+impl Music {
+    pub fn gain(&self) -> f32 {
+        // Squared, so that the slider's steps sound about even.
+        if self.muted { 0.0 } else { (self.volume / 100.0).powi(2) as f32 }
+    }
+
+    pub fn file<'a>(&self, document: &'a Document) -> Option<&'a SourceFile> {
+        document.record(&crate::files::source_id(&self.song))
     }
 }
 

@@ -28,10 +28,8 @@ impl Playback {
             self.try_again();
         }
         let music = cx.document().settings::<Music>();
-        // Squared, so that the slider's steps sound about even.
-        let gain = if music.muted { 0.0 } else { (music.volume / 100.0).powi(2) as f32 };
         let repeated = cx.document().settings::<Timeline>().repeated();
-        let program = Program { song, start_s: music.start, gain, repeated };
+        let program = Program { song, start_s: music.start, gain: music.gain(), repeated };
         let player = self.player.get_or_insert_with(|| {
             let ctx = ctx.clone();
             Player::open(program.clone(), move || ctx.request_repaint())

@@ -6,8 +6,8 @@
 mod assets;
 mod bindings;
 mod cameras;
-mod demo;
 mod export;
+mod lanterns;
 mod look;
 mod materials;
 mod objects;
@@ -45,11 +45,11 @@ pub fn register(registry: &mut Registry) {
     ]);
     registry.exporters.extend([export::table::EXPORTER, export::gltf::EXPORTER]);
     registry.samples.push(Sample {
-        name: "demo",
+        name: "lanterns",
         title: "Lantern walk",
         summary: "Key a camera, a focus pull and lights, in curves that reload as you type.",
-        picture: include_bytes!("../../../assets/samples/demo.png"),
-        edits: demo::edits,
+        picture: &[],
+        edits: lanterns::edits,
     });
 }
 
@@ -61,6 +61,7 @@ fn register_assets(registry: &mut Registry) {
     registry.steps.extend([assets::load::derive, materials::items::check]);
     registry.references.extend(assets::items::references());
     registry.references.push(materials::items::REFERENCE);
+    registry.retouchers.push(materials::retouch::one);
     registry.inspectors.extend([
         (AssetSettings::SECTION, assets::items::inspect_file as Inspect),
         (Prefab::SECTION, assets::items::inspect_prefab),
@@ -120,6 +121,7 @@ fn register_look(registry: &mut Registry) {
     registry.steps.extend([look::paint::check, bindings::check]);
     registry.painters.push(look::paint::paint);
     registry.inspectors.push(("parameters", look::shaders::parameter_rows));
+    registry.commands.extend(materials::effects::COMMANDS);
     registry.commands.extend([look::shaders::ADD_MATERIAL, look::shaders::ADD_EFFECT]);
     registry.panels.push(PanelKind {
         title: "Scene",

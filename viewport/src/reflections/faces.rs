@@ -111,7 +111,15 @@ impl Faces {
         seen(map, &mut scene.batches);
         let variant = forward::variant(&self.gpu, &scene, budget, switches);
         let ground = self.ground.under(map.position, &scene);
-        let forward = Forward { quality, variant, lighting, reflections, ground, balls: None };
+        let forward = Forward {
+            quality,
+            variant,
+            lighting,
+            reflections,
+            ground,
+            balls: None,
+            spheres: Vec::new(),
+        };
         self.begun = Some((scene, forward));
     }
 
@@ -133,7 +141,8 @@ impl Faces {
             depth_stencil_attachment: Some(cleared_depth(depth)),
             ..Default::default()
         });
-        forward.draw(&mut pass, surfaces, scene, view, &frame);
+        let transparent = forward.draw(&mut pass, surfaces, scene, view, &frame);
+        forward.draw_sorted(&mut pass, surfaces, &transparent, &frame);
         drop(pass);
         let origin = wgpu::Origin3d { z: face as u32, ..wgpu::Origin3d::ZERO };
         let layer = wgpu::TexelCopyTextureInfo { origin, ..cube.texture().as_image_copy() };

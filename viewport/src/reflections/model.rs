@@ -52,7 +52,7 @@ impl Scene {
     /// All of it that a cube map can show, without the camera, the overlays or the finish.
     pub fn surroundings(&self) -> Keyed<Self> {
         let mut materials = self.batches.iter().filter_map(|batch| batch.material.as_ref());
-        let is_timed = materials.any(|material| material.shader.is_some());
+        let is_timed = materials.any(|material| material.is_timed());
         let own = Self {
             sky: self.sky,
             ground_srgb: self.ground_srgb,

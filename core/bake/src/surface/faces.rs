@@ -140,7 +140,7 @@ impl Face<'_> {
             map.map_or(glam::Vec4::ONE, |map| map.texel(uv, material.wrap))
         };
         let mask = texel(Slot::Opacity);
-        material.opacity * texel(Slot::Color).w * mask.x * mask.w >= material.cutoff
+        material.opacity * texel(Slot::Color).w * mask.x * mask.w >= material.shadow_cutoff()
     }
 }
 
@@ -168,7 +168,7 @@ impl<'a> Faces<'a> {
 
     fn add_piece(&mut self, face: Face<'a>, halvings_left: u32) {
         let (edge_m, distance_m) = (face.longest_edge().1.length(), self.distance_m(&face));
-        let cutout = face.material.filter(|own| own.cutoff > 0.0);
+        let cutout = face.material.filter(|own| own.shadow_cutoff() > 0.0);
         if edge_m > LONGEST_EDGE_M.max(distance_m).max(face.center().y.abs() / 16.0) {
             face.halves().into_iter().for_each(|half| self.add_piece(half, halvings_left));
         } else if cutout.is_some()

@@ -102,7 +102,8 @@ impl<'a> Materials<'a> {
             ("metallicRoughnessTexture", finish.into()),
         ]);
         let emissive = material.emissive.to_array().map(|part| share(part / strength));
-        let is_masked = material.cutoff > 0.0;
+        let is_blended = material.transparency != Default::default();
+        let is_masked = material.cutoff > 0.0 && !is_blended;
         self.materials.push(object([
             ("name", name.into()),
             ("pbrMetallicRoughness", surface),
@@ -110,7 +111,7 @@ impl<'a> Materials<'a> {
             ("occlusionTexture", occlusion.into()),
             ("emissiveFactor", (material.emissive != Vec3::ZERO).then_some(emissive).into()),
             ("emissiveTexture", emissive_map.into()),
-            ("alphaMode", is_masked.then_some("MASK").into()),
+            ("alphaMode", is_masked.then_some("MASK").or(is_blended.then_some("BLEND")).into()),
             ("alphaCutoff", is_masked.then_some(material.cutoff).into()),
             ("doubleSided", material.double_sided.then_some(true).into()),
             ("extensions", (!extensions.is_empty()).then(|| object(extensions)).into()),

@@ -1,4 +1,5 @@
 use glam::{Affine2, Vec2, Vec3, Vec4};
+use limelight_world::effect::Transparency;
 use limelight_world::model::Image;
 use limelight_world::{Material, Wrap};
 
@@ -21,7 +22,7 @@ impl Reader<'_> {
         self.add_maps(source, self.uv_set(index), &mut material)?;
         match source.alpha_mode.as_str() {
             "MASK" => material.cutoff = source.alpha_cutoff.unwrap_or(0.5),
-            "BLEND" => self.draft.approximate_transparency(&mut material, true),
+            "BLEND" => material.transparency = Transparency::Blend,
             _ => {}
         }
         let notes = &self.draft.notes;

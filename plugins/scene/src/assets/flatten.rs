@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3A, Vec3};
 use limelight_derive::{Keyed, Stage, key_of};
+use limelight_world::effect::Look;
 use limelight_world::library::{Asset, Fault, Library, Piece, ReadyModel, resolve};
 use limelight_world::model::Model;
 use limelight_world::{Aabb, Id, Material, Slot, Texture};
@@ -101,6 +102,7 @@ fn model_asset(file: &ModelFile, all_materials: &mut BTreeMap<Id, Keyed<Material
             )],
             tags: file.settings.tags.clone(),
             material: None,
+            look: Look::default(),
         }],
         faults,
         ..Asset::default()
@@ -192,6 +194,7 @@ impl Resolver<'_> {
                 model: piece.model.clone(),
                 asset_from_model: matrix * piece.asset_from_model,
                 levels: [&[level], &piece.levels[..]].concat(),
+                look: piece.look.within(Look::named(name, item.tint, item.mask_cell, item.delay)),
                 tags: [tags, &item.tags, &piece.tags].concat(),
                 material: self
                     .library

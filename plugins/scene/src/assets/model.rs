@@ -120,14 +120,30 @@ pub struct Item {
     pub scale: [f64; 3],
     /// A material to use in place of all its own.
     pub material: String,
+    /// Multiplies the colour of its materials.
+    pub tint: [f64; 3],
+    /// Which cell of a mask material's sheet it shows. That of the prefab's instance is added.
+    pub mask_cell: u32,
+    /// A flipbook material starts this many seconds later on it.
+    pub delay: f64,
     /// All that it holds has these too.
     pub tags: Vec<String>,
 }
 
 impl Default for Item {
     fn default() -> Self {
-        let (asset, material, tags) = Default::default();
-        Self { asset, position: [0.0; 3], rotation_deg: [0.0; 3], scale: [1.0; 3], material, tags }
+        let (asset, material, tags, mask_cell, delay) = Default::default();
+        Self {
+            asset,
+            position: [0.0; 3],
+            rotation_deg: [0.0; 3],
+            scale: [1.0; 3],
+            material,
+            tint: [1.0; 3],
+            mask_cell,
+            delay,
+            tags,
+        }
     }
 }
 

@@ -85,7 +85,7 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
                 ..light.clone()
             };
             prefab.lights.insert(id.into(), moved);
-        } else if let Some(Instance { asset, material, .. }) =
+        } else if let Some(Instance { asset, material, tint, mask_cell, delay, .. }) =
             document.record::<Instance>(id).filter(|own| !own.asset.is_empty()).cloned()
         {
             let [position, rotation_deg, scale] =
@@ -95,9 +95,20 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
             let tags: std::collections::BTreeSet<_> =
                 holders.flat_map(|(_, own)| own.tags.clone()).collect();
             let tags = tags.into_iter().collect();
-            prefab
-                .items
-                .insert(id.into(), Item { asset, position, rotation_deg, scale, material, tags });
+            prefab.items.insert(
+                id.into(),
+                Item {
+                    asset,
+                    position,
+                    rotation_deg,
+                    scale,
+                    material,
+                    tint,
+                    mask_cell,
+                    delay,
+                    tags,
+                },
+            );
         }
     }
     let id: Id = replaced.map_or_else(
@@ -163,8 +174,10 @@ pub fn unpack(cx: &mut Cx) {
             },
         ));
         let parent = id.to_string();
-        for (name, Item { asset, position, rotation_deg, scale, material, tags }) in
-            prefab.items.clone()
+        for (
+            name,
+            Item { asset, position, rotation_deg, scale, material, tint, mask_cell, delay, tags },
+        ) in prefab.items.clone()
         {
             let tags = [tags, prefab.tags.clone()].concat();
             let child = Instance {
@@ -177,6 +190,9 @@ pub fn unpack(cx: &mut Cx) {
                 } else {
                     instance.material.clone()
                 },
+                tint: [0, 1, 2].map(|part| tint[part] * instance.tint[part]),
+                mask_cell: mask_cell.saturating_add(instance.mask_cell).min(u16::MAX.into()),
+                delay: delay + instance.delay,
                 tags,
                 parent: parent.clone(),
                 hidden: false,

@@ -7,9 +7,10 @@ use limelight_api::{
 use limelight_derive::{Keyed, Pass};
 use limelight_document::{Document, Edit, Record};
 use limelight_world::library::Library;
-use limelight_world::{Aabb, ShaderKind, Slot};
+use limelight_world::{Aabb, ShaderKind};
 use serde_json::json;
 
+use super::effects;
 use super::model::{MaterialRecord, Shading, is_authored};
 use super::retouch::emission;
 use crate::assets::catalog::Catalog;
@@ -78,8 +79,14 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
         "emission": number(strength), "emission_color": tidy(color),
         "normal_strength": number(base.normal_strength), "occlusion_strength": number(base.occlusion_strength),
         "double_sided": base.double_sided, "tiling": 1.0,
+        "transparency": base.transparency, "billboard": base.billboard,
         "shader": "", "parameters": shaders::defaults(catalog, shader.unwrap_or_default()),
     }));
+    values.extend(
+        object(json!(*effects::USUAL))
+            .into_iter()
+            .filter(|(_, own)| !(own.is_null() || own.is_object())),
+    );
     for (field, map) in MaterialRecord::MAP_FIELDS.into_iter().zip(&base.maps) {
         let name = map
             .as_ref()
@@ -119,7 +126,12 @@ pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
             shaders::require(world, &path, shader, ShaderKind::Material, &record.parameters);
         }
         let catalog = world.channels.get::<Catalog>();
-        for map in Slot::ALL.iter().filter_map(|&slot| record.maps()[slot as usize].as_ref()) {
+        if let Some(field) = effects::lacking(record) {
+            let message = format!("{path} shows no effect until its {field} names a texture.");
+            world.problems.push(Problem::new(Severity::Note, message).about(path.clone()));
+        }
+        for map in record.maps().into_iter().chain([&record.mask_map, &record.second_map]).flatten()
+        {
             if !map.is_empty() && catalog.is_some_and(|catalog| !catalog.has_texture(map)) {
                 let message = format!("{path} needs the texture {map}, which is missing.");
                 world.problems.push(Problem::new(Severity::Warning, message).about(path.clone()));

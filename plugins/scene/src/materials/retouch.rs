@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Affine2, Vec2, Vec3};
-use limelight_api::World;
+use limelight_api::{Snapshot, World};
 use limelight_derive::{Key, Keyed};
 use limelight_document::Document;
 use limelight_world::library::Library;
@@ -26,6 +26,15 @@ pub fn changed(document: &Document, world: &World) -> Retouched {
     let records = document.records::<MaterialRecord>();
     let pairs = records.filter_map(|(id, record)| Some((library.materials.get(id)?, record)));
     pairs.map(|(base, record)| (base.key(), Keyed::new(retouched(base, record, catalog)))).collect()
+}
+
+pub fn one(snapshot: Snapshot, base: &Keyed<Material>) -> Option<Keyed<Material>> {
+    let library = snapshot.channel::<Keyed<Library>>()?;
+    let (_, record) = snapshot
+        .document
+        .records::<MaterialRecord>()
+        .find(|(id, _)| library.materials.get(*id) == Some(base))?;
+    Some(Keyed::new(retouched(base, record, snapshot.channel()?)))
 }
 
 /// Its luminance and its colour.
@@ -56,6 +65,9 @@ fn retouched(base: &Material, record: &MaterialRecord, catalog: &Catalog) -> Mat
         occlusion_strength: number(record.occlusion_strength, base.occlusion_strength),
         cutoff: number(record.cutoff, base.cutoff),
         double_sided: record.double_sided.unwrap_or(base.double_sided),
+        transparency: record.transparency.unwrap_or(base.transparency),
+        billboard: record.billboard.unwrap_or(base.billboard),
+        effect: super::effects::effect(record, catalog),
         maps: Slot::ALL.map(map),
         map_from_uv: Affine2::from_scale(Vec2::splat(number(record.tiling, 1.0)))
             * base.map_from_uv,

@@ -156,7 +156,7 @@ fn add(
     shapes.extend(own_shapes.into_iter().map(|shape| Shape {
         material:
             shape.material.as_ref().map(|own| placement.material.as_ref().unwrap_or(own).clone()),
-        ..shape.placed(placement.world_from_asset)
+        ..shape.placed(placement.world_from_asset).with_look(placement.look)
     }));
     lights.extend(own_lights.into_iter().map(|light| light.placed(placement.world_from_asset)));
 }
@@ -168,17 +168,21 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
             scene.batches.extend_from_slice(&tile.batches);
             scene.lights.extend_from_slice(&tile.lights);
             for placement in &tile.moving {
-                let playback = tree
-                    .document
-                    .record::<Instance>(&placement.id)
-                    .map(|own| own.playback(snapshot.time_s));
-                let now =
-                    Placement { world_from_asset: tree.frame(&placement.id), ..placement.clone() };
+                let record = tree.document.record::<Instance>(&placement.id);
+                let playback = record.map(|own| own.playback(snapshot.time_s));
+                let look = record.map_or(placement.look, |own| own.look(&placement.id));
+                let now = Placement {
+                    world_from_asset: tree.frame(&placement.id),
+                    look,
+                    ..placement.clone()
+                };
                 add(&now, playback, &mut shapes, &mut scene.lights);
             }
         }
-        for (_, prop) in tree.shown_props() {
-            shapes.push(prop.drawn(tree.library).placed(tree.frame(&prop.parent)));
+        for (id, prop) in tree.shown_props() {
+            shapes.push(
+                prop.drawn(tree.library).placed(tree.frame(&prop.parent)).with_look(prop.look(id)),
+            );
         }
         for (_, light) in tree.shown_lights() {
             let frame = tree.frame(&light.parent);
@@ -191,13 +195,16 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
         scene.batches.extend(Shape::batches(shapes));
     }
     let changed = retouch::changed(snapshot.document, snapshot.world);
-    for material in scene.batches.iter_mut().filter_map(|batch| batch.material.as_mut()) {
-        if let Some(own) = changed.get(&material.key()) {
-            *material = own.clone();
+    for batch in &mut scene.batches {
+        if let Some(own) = batch.material.as_ref().and_then(|base| changed.get(&base.key())) {
+            batch.material = Some(own.clone());
+            if own.billboard {
+                batch.bounds = batch.bounds.grown(batch.detail_m.min(batch.bounds.size().length()));
+            }
         }
     }
     // Otherwise the picture would be drawn again for a change of time that nothing sees.
-    if changed.values().any(|material| material.shader.is_some()) {
+    if changed.values().any(|material| material.is_timed()) {
         scene.time_s = snapshot.time_s as f32;
     }
 }

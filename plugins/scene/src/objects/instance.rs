@@ -2,6 +2,7 @@ use glam::{Affine3A, Vec3Swizzles};
 use limelight_derive::Grid;
 use limelight_document::sections::Project;
 use limelight_document::{Document, Layout, Parts, Record};
+use limelight_world::effect::Look;
 use limelight_world::library::Playback;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -30,6 +31,15 @@ pub struct Instance {
     /// A material to use in place of all its own.
     #[schemars(extend("refers" = "material"))]
     pub material: String,
+    /// Multiplies the colour of its materials.
+    #[schemars(inner(range(min = 0, max = 1)), extend("color" = true, "live" = true))]
+    pub tint: [f64; 3],
+    /// Which cell of a mask material's sheet it shows, from 0.
+    #[schemars(range(min = 0, max = 65_535), extend("soft_max" = 64, "live" = true))]
+    pub mask_cell: u32,
+    /// A flipbook material starts this much later on it.
+    #[schemars(extend("unit" = "s", "soft_max" = 10, "live" = true))]
+    pub delay: f64,
     /// Its children have these too. With the tag `building`, it keeps lamps and probes out. With `skip` or `hibernate`, it is in no impostor.
     pub tags: Vec<String>,
     /// The animation to play. With none, it is every clip that does not clash with an earlier one.
@@ -61,6 +71,9 @@ impl Default for Instance {
             scale,
             parent,
             material,
+            tint: [1.0; 3],
+            mask_cell: 0,
+            delay: 0.0,
             tags,
             clip,
             start: 0.0,
@@ -78,6 +91,10 @@ impl Instance {
 
     pub fn parent_from_own(&self) -> Affine3A {
         transform(self.position, self.rotation_deg, self.scale)
+    }
+
+    pub fn look(&self, id: &str) -> Look {
+        Look::named(id, self.tint, self.mask_cell, self.delay)
     }
 
     pub fn plays_by_default(&self) -> bool {

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 use glam::{Affine3A, Vec2, Vec3, vec2};
 use limelight_derive::Keyed;
 use limelight_document::Record;
+use limelight_world::effect::Look;
 use limelight_world::library::{Library, Shape};
 use limelight_world::{Aabb, Finish, Instance, Mesh};
 use schemars::JsonSchema;
@@ -12,9 +13,9 @@ use serde::{Deserialize, Serialize};
 use super::{single, transform};
 
 /// In the order of `Solid`. Each fills a unit cube.
-static SHAPES: LazyLock<[Keyed<Mesh>; 4]> = LazyLock::new(|| {
+static SHAPES: LazyLock<[Keyed<Mesh>; 5]> = LazyLock::new(|| {
     let finish = Finish { glows: true, ..Finish::new([255; 3]) };
-    let mut meshes: [Mesh; 4] = Default::default();
+    let mut meshes: [Mesh; 5] = Default::default();
     meshes[0].cuboid(Vec3::ZERO, Vec3::ONE, finish);
     meshes[1].ellipsoid(Vec3::ZERO, Vec2::splat(0.5), 32, finish);
     let rim = [(0.0, -0.5), (0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (0.5, 0.5), (0.0, 0.5)];
@@ -23,6 +24,9 @@ static SHAPES: LazyLock<[Keyed<Mesh>; 4]> = LazyLock::new(|| {
         .map(|step| vec2(0.48, 0.0) + Vec2::from_angle(step as f32 / 10.0 * TAU + PI) * 0.02)
         .collect();
     meshes[3].lathe(Vec3::ZERO, &tube, 64, finish);
+    let corners =
+        [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)].map(|(x, y)| Vec3::new(x, y, 0.0));
+    meshes[4].quad(corners, [Vec2::Y, Vec2::X], finish);
     meshes.map(Keyed::new)
 });
 
@@ -30,7 +34,7 @@ static SHAPES: LazyLock<[Keyed<Mesh>; 4]> = LazyLock::new(|| {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
 pub struct Prop {
-    /// The kind of solid.
+    /// The kind of solid. A sheet is one upright face, toward +Z.
     pub shape: Solid,
     /// Of its centre.
     #[schemars(extend("unit" = "m", "live" = true))]
@@ -56,6 +60,12 @@ pub struct Prop {
     /// A material to use in place of its own colour and finish.
     #[schemars(extend("refers" = "material"))]
     pub material: String,
+    /// Which cell of a mask material's sheet it shows, from 0.
+    #[schemars(range(min = 0, max = 65_535), extend("soft_max" = 64, "live" = true))]
+    pub mask_cell: u32,
+    /// A flipbook material starts this much later on it.
+    #[schemars(extend("unit" = "s", "soft_max" = 10, "live" = true))]
+    pub delay: f64,
     /// The instance that it moves with, or after a slash, a node of that instance's model.
     #[schemars(extend("refers" = "parent"))]
     pub parent: String,
@@ -72,12 +82,17 @@ pub enum Solid {
     Sphere,
     Cylinder,
     Ring,
+    Sheet,
 }
 
 impl Solid {
     pub fn shape(self, matrix: Affine3A) -> Shape {
-        let half_height = if self == Self::Ring { 0.02 } else { 0.5 };
-        let mesh_bounds = Aabb::of([-1.0, 1.0].map(|side| side * Vec3::new(0.5, half_height, 0.5)));
+        let half = match self {
+            Self::Ring => Vec3::new(0.5, 0.02, 0.5),
+            Self::Sheet => Vec3::new(0.5, 0.5, 0.0),
+            _ => Vec3::splat(0.5),
+        };
+        let mesh_bounds = Aabb::of([-half, half]);
         Shape {
             mesh: SHAPES[self as usize].clone(),
             mesh_bounds,
@@ -99,6 +114,8 @@ impl Default for Prop {
             metal: 0.0,
             glow: 0.0,
             material: String::new(),
+            mask_cell: 0,
+            delay: 0.0,
             parent: String::new(),
             hidden: false,
             locked: false,
@@ -107,6 +124,10 @@ impl Default for Prop {
 }
 
 impl Prop {
+    pub fn look(&self, id: &str) -> Look {
+        Look::named(id, [1.0; 3], self.mask_cell, self.delay)
+    }
+
     /// In its parent's space.
     pub fn drawn(&self, library: &Library) -> Shape {
         let mut shape = self.shape.shape(transform(self.position, self.rotation_deg, self.size));

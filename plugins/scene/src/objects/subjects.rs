@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::Vec3Swizzles;
 use limelight_derive::{Keyed, key_of};
 use limelight_world::detail::{Origin, Part, Subject, Treatment};
+use limelight_world::effect::Look;
 use limelight_world::library::{Asset, Piece, Shape};
 
 use super::zones::Placement;
@@ -22,7 +23,11 @@ fn tagged(placement: &Placement, piece: &Piece) -> Option<Treatment> {
 
 /// Only a tag makes one of a very wide model.
 pub fn is_subject(placement: &Placement) -> bool {
-    if placement.hidden || placement.moves {
+    let mut looks = placement.asset.pieces.iter().map(|piece| piece.look.within(placement.look));
+    if placement.hidden
+        || placement.moves
+        || looks.any(|own| Look { chance: 0.0, ..own } != Look::default())
+    {
         return false;
     }
     let size = placement.asset.bounds.placed(placement.world_from_asset).size();
@@ -39,9 +44,13 @@ fn parts(placement: &Placement, retouched: &Retouched) -> Vec<Part> {
             let own = piece.material.as_ref().or(shape.material.as_ref());
             let material = own.map(|own| placement.material.as_ref().unwrap_or(own));
             let material = material.map(|own| retouched.get(&own.key()).unwrap_or(own).clone());
-            // An atlas holds neither holes nor a shader.
-            let is_unfit =
-                material.as_ref().is_some_and(|own| own.cutoff > 0.0 || own.shader.is_some());
+            // An atlas holds only what is solid and never changes.
+            let is_unfit = material.as_ref().is_some_and(|own| {
+                own.shadow_cutoff() > 0.0
+                    || own.shader.is_some()
+                    || own.effect.is_some()
+                    || own.billboard
+            });
             let usual = if is_unfit { Treatment::Hibernate } else { Treatment::Include };
             let shape = Shape { material, ..shape.placed(piece.asset_from_model) };
             Part { shape, treatment: tagged.unwrap_or(usual), is_trim: false }

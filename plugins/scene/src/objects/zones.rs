@@ -8,6 +8,7 @@ use limelight_derive::{Keyed, Pass, TileMap, by_tile};
 use limelight_document::sections::Binding;
 use limelight_document::{Document, Edit, Id, Record};
 use limelight_world::city::ModelBuildings;
+use limelight_world::effect::Look;
 use limelight_world::library::{Asset, Library, Piece};
 use limelight_world::{Aabb, Material};
 
@@ -31,6 +32,7 @@ pub struct Placement {
     /// Its own and its parents'.
     pub tags: Vec<String>,
     pub material: Option<Keyed<Material>>,
+    pub look: Look,
     pub hidden: bool,
     /// A curve or a clip moves it, so it is placed anew on every frame.
     pub moves: bool,
@@ -82,6 +84,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
             world_from_asset: tree.frame(id),
             tags: lineage(document, id).flat_map(|(_, own)| own.tags.clone()).collect(),
             material: library.materials.get(instance.material.as_str()).cloned(),
+            look: instance.look(id),
             hidden: tree.hides(id),
             moves: asset.is_animated() || lineage(document, id).any(|(name, _)| is_playing(name)),
             asset,

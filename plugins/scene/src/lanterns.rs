@@ -1,4 +1,4 @@
-//! The demo sample: a walk at night down a colonnade of lanterns, toward a sculpture of rings.
+//! A small sample: a walk at night down a colonnade of lanterns, toward a sculpture of rings.
 
 use limelight_curve::Curve;
 use limelight_document::Edit;
