@@ -3,16 +3,6 @@ use limelight_world::{Light, Slot, Texels, Texture};
 
 use super::*;
 
-fn gpu_within(limits: impl FnOnce(wgpu::Limits) -> wgpu::Limits) -> Gpu {
-    let instance =
-        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    let descriptor =
-        wgpu::DeviceDescriptor { required_limits: limits(adapter.limits()), ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-    Gpu::new(device, queue)
-}
-
 #[test]
 fn a_lost_device_is_reported_and_nothing_panics() {
     let gpu = gpu_within(|limits| limits);

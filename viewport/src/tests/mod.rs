@@ -4,11 +4,14 @@ mod device;
 mod finish;
 mod lens;
 mod light;
+mod material_effects;
 mod materials;
+mod metaballs;
 mod reflections;
 mod shaders;
 mod shadows;
 mod tiles;
+mod transparency;
 
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -26,6 +29,30 @@ fn renderer() -> MutexGuard<'static, Renderer> {
     static RENDERER: LazyLock<Mutex<Renderer>> =
         LazyLock::new(|| Mutex::new(Renderer::new(Gpu::headless().unwrap())));
     RENDERER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn gpu_within(limits: impl FnOnce(wgpu::Limits) -> wgpu::Limits) -> Gpu {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let descriptor =
+        wgpu::DeviceDescriptor { required_limits: limits(adapter.limits()), ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    Gpu::new(device, queue)
+}
+
+/// Of an adapter with no storage buffers.
+fn luminance_without_lists(scene: &Scene) -> Picture {
+    let gpu =
+        gpu_within(|limits| wgpu::Limits { max_storage_buffers_per_shader_stage: 0, ..limits });
+    collect(SIZE.x, |sink| {
+        Renderer::new(gpu).capture(scene, SIZE, Quality::Low, Output::Luminance, sink)
+    })
+}
+
+/// GL has none.
+fn has_lists() -> bool {
+    renderer().gpu.has_lists()
 }
 
 /// By row and column: cd/m², or sRGB from 0 to 255.

@@ -124,3 +124,26 @@ fn a_sink_can_cancel() {
     );
     assert_eq!((result, bands), (Err(GpuError::Cancelled), 1));
 }
+
+#[test]
+fn glass_and_metaballs_match_in_tiles_with_fog_and_a_lens() {
+    let mut scene = everything();
+    scene.fog.density_per_m = 0.2;
+    let glass = Material {
+        transparency: limelight_world::effect::Transparency::Glass,
+        opacity: 0.3,
+        double_sided: true,
+        ..Material::default()
+    };
+    scene.batches.push(made_of(sphere(vec3(-0.1, 0.15, 0.1), 0.14), glass));
+    let balls = (0..9)
+        .map(|own| glam::vec4(0.08 * own as f32 - 0.3, 0.2 + 0.02 * (own % 3) as f32, -0.1, 0.035));
+    let (balls, material) = (Keyed::new(balls.collect()), Keyed::new(Material::default()));
+    scene.metaballs.push(limelight_world::Metaballs {
+        balls,
+        reach: 2.0,
+        material,
+        casts_shadow: true,
+    });
+    assert_within(&scene, [0.25, 6.0, 1.0]);
+}

@@ -57,6 +57,7 @@ fn objects_groups_and_materials_are_read() {
     );
     assert_eq!((leaf.maps, leaf.cutoff), ([Some(0), None, None, None, None, None], 0.5));
     assert_eq!(leaf.map_from_uv.transform_point2(vec2(0.5, 0.75)), Vec2::X);
+    assert_eq!(steel.transparency, limelight_world::effect::Transparency::Blend);
     assert!(leaf.blinn_phong && !steel.blinn_phong);
     assert_eq!([steel.roughness, steel.metallic, steel.normal_strength], [0.25, 1.0, 0.5]);
     assert_eq!(
@@ -69,7 +70,6 @@ fn objects_groups_and_materials_are_read() {
             "1 line is not read.",
             "1 separate roughness, gloss or metal map is not read.",
             "1 bump or displacement map is not read; use a normal map.",
-            "1 transparent material is drawn solid.",
         ]
     );
 }
