@@ -8,7 +8,7 @@ use crate::bake::flat_mesh;
 use crate::trim::SQUARE;
 use crate::tube::tube;
 
-const BARK: [u8; 3] = [84, 70, 56];
+const BARK: [u8; 3] = [104, 97, 90];
 const CROWN_CENTER: Vec3 = vec3(0.0, 0.6, 0.0);
 const CROWN_RADII: Vec3 = vec3(0.38, 0.4, 0.38);
 const LIMBS: u32 = 7;
@@ -118,9 +118,14 @@ fn drooping(number: u32, count: u32, random: &mut Random) -> Bough {
     }
     let height = 0.24 + 0.74 * share;
     let way = (out - Vec3::Y * (0.75 - 0.5 * share) + random.vector() * 0.15).normalize();
-    let roll = Quat::from_axis_angle(way, random.between(-1.2, 1.2) as f32);
+    // With few cards, those that lay flat would leave gaps when they are seen from the side.
+    let least_roll = if count < 64 { 0.9 } else { 0.0 };
+    let roll = Quat::from_axis_angle(
+        way,
+        (random.between(least_roll, 1.3) * random.pick([-1.0, 1.0])) as f32,
+    );
     let size = conifer_radius(height)
-        * (0.9 + 3.0 / (count as f32).sqrt())
+        * (0.75 + 4.8 / (count as f32).sqrt())
         * random.between(0.85, 1.1) as f32;
     Bough { foot: Vec3::Y * height, way, facing: roll * Vec3::Y, size }
 }

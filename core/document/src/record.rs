@@ -33,6 +33,11 @@ pub trait Record:
     /// Whether its records are changes to things that exist without them, so that a curve needs none.
     const IS_SPARSE: bool = false;
 
+    /// Of the record with that id.
+    fn path(id: &str) -> String {
+        format!("{}/{id}", Self::SECTION)
+    }
+
     /// Rules that the fields' own descriptions cannot state.
     fn check(&self) -> Result<(), String> {
         Ok(())

@@ -7,7 +7,7 @@ use glam::{Affine3A, Quat, Vec3, Vec3Swizzles};
 use limelight_api::{Problem, Severity, World, assets};
 use limelight_card::{Card, Piece, Quality, Twig};
 use limelight_derive::{Keyed, Load, Pass, Stage};
-use limelight_document::{Document, Edit, Id};
+use limelight_document::{Document, Edit, Id, Record};
 use limelight_world::Aabb;
 use limelight_world::library::Pictures;
 

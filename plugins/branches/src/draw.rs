@@ -5,7 +5,7 @@ use glam::{Affine3A, DVec3, Vec2, Vec3, vec3};
 use limelight_api::{Cx, Drawing, Extent, Ladder, Scene, Snapshot, Tool, Workspace, World, theme};
 use limelight_card::{Piece, Tree};
 use limelight_derive::{Key, Keyed, Pass, Stage};
-use limelight_document::Document;
+use limelight_document::{Document, Record};
 use limelight_world::course::PlainTrees;
 use limelight_world::library::Shape;
 use limelight_world::{Aabb, Batch, Material, Mesh, Ray, Slot};

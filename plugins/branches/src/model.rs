@@ -97,10 +97,6 @@ impl Record for Branch {
 }
 
 impl Branch {
-    pub fn path(id: &str) -> String {
-        format!("{}/{id}", Self::SECTION)
-    }
-
     pub fn quality(&self) -> Quality {
         Quality {
             side: self.map_size,
@@ -166,10 +162,6 @@ impl Record for PartOverride {
 }
 
 impl PartOverride {
-    pub fn path(id: &str) -> String {
-        format!("{}/{id}", Self::SECTION)
-    }
-
     /// In the order of [`limelight_card::guess::Role`].
     pub fn files(&self) -> [&Option<String>; 4] {
         [&self.diffuse, &self.normal, &self.opacity, &self.srs]

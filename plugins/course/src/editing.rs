@@ -2,7 +2,7 @@
 
 use glam::DVec2;
 use limelight_api::{Cx, Snapshot};
-use limelight_document::Edit;
+use limelight_document::{Edit, Record};
 
 use crate::items::shapes;
 use crate::model::{OutlineOverride, Role};

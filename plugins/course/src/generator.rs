@@ -90,7 +90,7 @@ fn dressing() -> [Edit; 6] {
     [
         ("branches/broadleaf", json!({ "trees": "broadleaf", "shoots": 11, "leaf_density": 1.4, "map_size": 512, "hidden": true })),
         ("branches/conifer", json!({ "trees": "conifer", "foliage": "needles", "shoots": 14, "leaf_size": 0.14, "leaf_color": [0.09, 0.17, 0.1], "map_size": 512, "hidden": true })),
-        ("rocks/boulder", json!({ "variations": 3, "sink": 0.15, "map_size": 512, "hidden": true })),
+        ("rocks/boulder", json!({ "color": [0.14, 0.135, 0.12], "variations": 3, "sink": 0.15, "map_size": 512, "hidden": true })),
         ("rock_scatters/shores", json!({ "rock": "boulder", "mode": "along", "outline": "water", "spacing": 2.2, "coverage": 0.55, "spread": 1.2 })),
         ("rock_scatters/woods", json!({ "rock": "boulder", "outline": "wood", "spacing": 30, "coverage": 0.4, "smallest": 0.6, "largest": 2.2, "seed": 2 })),
         ("rock_scatters/outcrop", json!({ "rock": "boulder", "points": [[-10, 170], [22, 150], [34, 200], [8, 225]], "spacing": 6, "largest": 2.4, "seed": 3 })),

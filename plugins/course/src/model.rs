@@ -133,10 +133,6 @@ impl Record for OutlineOverride {
 }
 
 impl OutlineOverride {
-    pub fn path(id: &str) -> String {
-        format!("{}/{id}", Self::SECTION)
-    }
-
     /// Its points, and then its parts.
     pub fn curves(&self) -> Option<Vec<Vec<DVec2>>> {
         let all = std::iter::once(self.points.as_ref()?).chain(&self.parts);

@@ -2,7 +2,7 @@
 
 use limelight_api::{Action, Problem, Severity, World, counted};
 use limelight_derive::{Keyed, Pass, Stage};
-use limelight_document::{Document, Edit};
+use limelight_document::{Document, Edit, Record};
 use limelight_geometry::Polyline;
 use limelight_world::Id;
 use limelight_world::course::{Course, Hole, Outline, Wall};

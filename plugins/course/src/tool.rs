@@ -4,6 +4,7 @@ use egui::{Color32, Painter, Stroke, Ui};
 use glam::{DVec2, Vec3Swizzles};
 use limelight_api::{Cx, Outline, Snapshot, Tool, View, theme, widgets};
 use limelight_derive::Keyed;
+use limelight_document::Record;
 use limelight_geometry::{Bounds, Segment};
 use limelight_world::Ray;
 use limelight_world::course::{Course, Surface};

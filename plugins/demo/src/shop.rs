@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles};
+use glam::{Affine3A, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 use limelight_derive::Keyed;
 use limelight_world::model::Model;
 use limelight_world::{Finish, Material, Mesh};

@@ -102,10 +102,6 @@ impl Record for Rock {
 }
 
 impl Rock {
-    pub fn path(id: &str) -> String {
-        format!("{}/{id}", Self::SECTION)
-    }
-
     /// Variation 0 is the rock itself.
     pub fn variation(&self, number: u32) -> Form {
         Form { seed: self.form.seed + number % self.variations, ..self.form.clone() }
@@ -248,10 +244,6 @@ impl Record for Scatter {
 }
 
 impl Scatter {
-    pub fn path(id: &str) -> String {
-        format!("{}/{id}", Self::SECTION)
-    }
-
     pub fn corners(&self) -> Vec<DVec2> {
         self.points.iter().copied().map(DVec2::from).collect()
     }
