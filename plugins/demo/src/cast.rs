@@ -11,6 +11,8 @@ use crate::models::{CUPS, DESK_TOP, STICK_M};
 use crate::room::{FRONT, GALLERY, OCULUS, ROW_M, shelves};
 
 pub const DESK_BAY: u32 = 3;
+/// They follow each other round the platform, and share one surface.
+pub const SWARMS: u32 = 4;
 const CANDLELIGHT: [f64; 3] = [1.0, 0.6, 0.28];
 const ROWS: u64 = 7;
 const LEATHERS: [[f64; 3]; 9] = [
@@ -26,7 +28,7 @@ const LEATHERS: [[f64; 3]; 9] = [
 ];
 
 pub fn edits() -> Vec<Edit> {
-    [books(), sconces(), desk(), mantel(), platform(), flocks()].concat()
+    [books(), sconces(), desk(), mantel(), platform(), circle(), flocks()].concat()
 }
 
 /// An instance in a bay's frame, with any other fields.
@@ -119,7 +121,7 @@ fn sconces() -> Vec<Edit> {
     candle(&mut stick, Vec3::Y * STICK_M, 0.13);
     stick.insert("stick".into(), json!({"asset": "sources/stick.glb", "material": "brass"}));
     let light =
-        json!({"position": [0, 0.45, 0.62], "candela": 4.5, "color": CANDLELIGHT, "shadow": false});
+        json!({"position": [0, 0.45, 0.62], "candela": 5.5, "color": CANDLELIGHT, "shadow": false});
     let mut edits = vec![
         Edit::set("prefabs/sconce", json!({"items": sconce, "lights": {"glow": light}})),
         Edit::set("prefabs/candlestick", json!({"items": stick})),
@@ -240,7 +242,7 @@ fn platform() -> Vec<Edit> {
         ),
         Edit::set(
             "lights/undercroft",
-            json!({"position": [0, 0.25, 0], "candela": 1.2, "color": [0.2, 0.55, 1], "shadow": false}),
+            json!({"position": [0, 0.25, 0], "candela": 0.6, "color": [0.2, 0.55, 1], "shadow": false}),
         ),
         Edit::set(
             "cube_markers/hall",
@@ -268,18 +270,45 @@ fn platform() -> Vec<Edit> {
     edits
 }
 
+/// Tall candles on the floor, which light the platform from below.
+fn circle() -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for number in (1..12).step_by(2) {
+        for (index, (x, z, scale)) in
+            [(0.0, -2.4, 3.4), (-0.17, -2.5, 2.3), (0.16, -2.53, 1.7)].into_iter().enumerate()
+        {
+            let record = json!({"scale": [1.9, scale, 1.9]});
+            edits.push(stand(
+                &format!("circle-{number:02}-{index}"),
+                "prefabs/candlestick.json",
+                (number, [x, 0.0, z]),
+                record,
+            ));
+        }
+        edits.push(candlelight(
+            &format!("circle-{number:02}"),
+            (number, [0.0, 1.1, -2.4]),
+            3.2,
+            false,
+        ));
+    }
+    edits
+}
+
 fn flocks() -> Vec<Edit> {
-    let swarm = json!({
-        "count": 220, "size": 0.125, "variety": 0.6, "position": [2.4, 2.6, 0], "spread": 0.8, "speed": 2.1, "agility": 4.5, "sight": 0.7, "spacing": 0.4,
-        "separation": 1.0, "alignment": 1.2, "cohesion": 0.3, "chase": 0.55, "wander": 0.5, "obstacle": [0, 2.2, 0], "obstacle_radius": 1.45, "head_start": 4,
-    });
+    let swarm = |number: u32| {
+        json!({
+            "seed": number, "position": at(3 * number + 3, [0.0, 2.6, -2.3]),
+            "count": 56, "size": 0.115, "variety": 0.6, "spread": 0.8, "speed": 2.1, "slowest": 0.6, "agility": 5.5, "sight": 0.5, "spacing": 0.33,
+            "separation": 0.5, "alignment": 0.6, "cohesion": 0.6, "chase": 0.85, "wander": 0.7, "obstacle": [0, 2.2, 0], "obstacle_radius": 1.25, "head_start": 4,
+        })
+    };
     let motes = json!({
         "asset": "sources/mote.glb", "count": 140, "size": 0.007, "position": [0, 3.4, 0], "target": [0, 3.4, 0], "spread": 3.4, "speed": 0.16, "agility": 0.2,
         "sight": 1.2, "spacing": 1.0, "separation": 0.3, "alignment": 0.3, "cohesion": 0, "chase": 0.15, "wander": 1.5,
     });
-    vec![
-        Edit::set("metaballs/ink", json!({"material": "ink", "reach": 2.1})),
-        Edit::set("flocks/swarm", swarm),
-        Edit::set("flocks/motes", motes),
-    ]
+    let swarms =
+        (0..SWARMS).map(|number| Edit::set(format!("flocks/swarm-{number}"), swarm(number)));
+    let ink = Edit::set("metaballs/ink", json!({"material": "ink", "reach": 2.5}));
+    swarms.chain([ink, Edit::set("flocks/motes", motes)]).collect()
 }

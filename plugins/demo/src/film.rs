@@ -9,7 +9,7 @@ use limelight_geometry::{Random, rounded};
 use serde_json::json;
 
 use crate::at;
-use crate::cast::DESK_BAY;
+use crate::cast::{DESK_BAY, SWARMS};
 use crate::music::{BEATS_PER_BAR, BPM, LENGTH_S};
 
 struct Shot {
@@ -36,7 +36,7 @@ const SHOTS: [Shot; 8] = [
         fov_deg: 36.0, f_stop: 2.0, focus: &[(0.0, 0.92), (3.2, 0.88), (5.4, 5.4)] },
     Shot { name: "portrait", from_s: 22.5, bay: 0, eyes: &[[-1.1, 1.7, -2.7], [-0.3, 1.9, -3.2], [0.3, 2.0, -3.7]], targets: &[[0.0, 1.98, -6.4], [0.0, 2.05, -6.4]],
         fov_deg: 36.0, f_stop: 1.4, focus: &[(0.0, 3.85), (10.0, 2.7)] },
-    Shot { name: "rising", from_s: 32.5, bay: 0, eyes: &[[-2.6, 0.6, 4.6], [-0.4, 0.7, 5.6], [2.0, 1.0, 4.9]], targets: &[[0.0, 2.5, 0.0], [0.0, 2.7, 0.0]],
+    Shot { name: "rising", from_s: 32.5, bay: 0, eyes: &[[-2.6, 0.6, 4.6], [-0.4, 0.7, 5.6], [2.0, 1.0, 4.9]], targets: &[[0.0, 2.2, 0.0], [0.0, 2.4, 0.0]],
         fov_deg: 52.0, f_stop: 1.0, focus: &[(0.0, 5.2)] },
     Shot { name: "orb", from_s: 40.0, bay: 0, eyes: &[[3.3, 2.5, 2.3], [3.9, 2.7, 0.9], [3.9, 3.0, -0.6]], targets: &[[0.0, 2.6, 0.0]],
         fov_deg: 30.0, f_stop: 0.9, focus: &[(0.0, 2.6), (1.2, 2.6), (3.0, 3.85)] },
@@ -92,13 +92,14 @@ pub fn edits() -> Vec<Edit> {
         ("bindings/orb.light", json!({"path": "lights/heart/candela", "curve": "orb.light"})),
         (
             "environment",
-            json!({"sky": "night", "exposure": 1.2, "ground": false, "fog": 9, "fog_falloff": 6, "fog_color": [0.5, 0.75, 1], "bloom": 0.07, "bloom_radius": 0.6}),
+            json!({"sky": "night", "exposure": 1.2, "ground": false, "fog": 3, "fog_falloff": 6, "fog_color": [0.5, 0.75, 1], "bloom": 0.07, "bloom_radius": 0.6}),
         ),
-        ("grade", json!({"contrast": 1.08, "saturation": 1.02, "lift": [0.0, 0.008, 0.022]})),
+        ("grade", json!({"contrast": 1.12, "saturation": 1.02, "lift": [0.0, 0.004, 0.012]})),
     ];
     settings
         .map(|(path, value)| Edit::set(path, value))
         .into_iter()
+        .chain([Edit::put("orb.light", CurveFile::default())])
         .chain(cameras)
         .chain(motion().concat())
         .collect()
@@ -151,10 +152,6 @@ fn flicker(
 }
 
 fn motion() -> Vec<[Edit; 2]> {
-    let lap = (-4..=62).map(|second| {
-        let (time_s, turn) = (f64::from(second), f64::from(second) / 7.5 * TAU);
-        (time_s, [2.35 * turn.cos(), 2.7 + 0.75 * (turn * 1.3).sin(), -2.35 * turn.sin()])
-    });
     let spin = |from: [f64; 3], rates: [f64; 3]| {
         let mut curve = spline(keyed([
             (0.0, from),
@@ -165,8 +162,7 @@ fn motion() -> Vec<[Edit; 2]> {
     };
     let catching = [(0.8, [0.0])].into_iter().chain(flicker("late", 0.8, 1.8, 22.8));
     let mut all = vec![
-        drive("swarm.target", "flocks/swarm/target", spline(keyed(lap))),
-        drive("swarm.size", "flocks/swarm/size", numbers(&[(30.0, 0.1), (36.0, 0.125)])),
+        drive("swarm.scale", "metaballs/ink/scale", numbers(&[(30.0, 0.75), (36.0, 1.0)])),
         drive(
             "platform.position",
             "instances/platform/position",
@@ -204,7 +200,7 @@ fn motion() -> Vec<[Edit; 2]> {
         drive(
             "light.moonbeam",
             "materials/beam.glb#air/emission",
-            numbers(&[(30.0, 0.12), (36.0, 0.22)]),
+            numbers(&[(30.0, 0.07), (36.0, 0.115)]),
         ),
     ];
     for (name, candela) in
@@ -216,5 +212,21 @@ fn motion() -> Vec<[Edit; 2]> {
             cycled(keyed(flicker(name, candela, 0.0, 4.0))),
         ));
     }
+    all.extend((0..SWARMS).map(|number| {
+        drive(
+            &format!("swarm.target-{number}"),
+            &format!("flocks/swarm-{number}/target"),
+            laps(number),
+        )
+    }));
     all
+}
+
+/// Round the platform, rising and falling, and gaining and losing on the other swarms.
+fn laps(number: u32) -> Curve {
+    let ahead = f64::from(number) / f64::from(SWARMS) * TAU;
+    spline(keyed((-4..=62).map(f64::from).map(|time_s| {
+        let turn = time_s / 8.0 * TAU + ahead + 0.35 * (0.5 * time_s + 2.0 * ahead).sin();
+        (time_s, [2.2 * turn.cos(), 2.75 + 0.65 * (turn + 0.12 * time_s).sin(), -2.2 * turn.sin()])
+    })))
 }

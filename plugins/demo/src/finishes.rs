@@ -100,9 +100,9 @@ pub fn edits() -> Vec<Edit> {
         ),
         ("mote.glb#dust", glowing([1.0, 0.66, 0.3], 16.0)),
         ("clear-glass hourglass.glb#glass", glass([0.8, 0.9, 1.0], 0.04)),
-        ("green-glass", glass([0.03, 0.5, 0.2], 0.42)),
-        ("ruby-glass", glass([0.7, 0.02, 0.04], 0.45)),
-        ("blue-glass", glass([0.04, 0.25, 0.9], 0.35)),
+        ("green-glass", glass([0.03, 0.3, 0.13], 0.24)),
+        ("ruby-glass", glass([0.4, 0.015, 0.04], 0.26)),
+        ("blue-glass", glass([0.03, 0.2, 0.6], 0.22)),
         (
             "etched-glass",
             with(
@@ -122,7 +122,7 @@ pub fn edits() -> Vec<Edit> {
         ),
         (
             "ink",
-            json!({"shading": "metallic_roughness", "color": [0.09, 0.1, 0.13], "metallic": 1, "roughness": 0.14}),
+            json!({"shading": "metallic_roughness", "color": [0.16, 0.15, 0.17], "metallic": 1, "roughness": 0.17}),
         ),
     ];
     all.iter()

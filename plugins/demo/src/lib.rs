@@ -14,7 +14,7 @@ mod shop;
 use glam::{Affine3A, Vec3};
 use limelight_api::{Registry, Sample};
 use limelight_document::Edit;
-use limelight_document::sections::{Source, SourceFile};
+use limelight_document::sections::SourceFile;
 use rayon::prelude::*;
 
 /// A name in `sources/`, and what makes its bytes.
@@ -35,10 +35,8 @@ pub fn register(registry: &mut Registry) {
 
 fn edits() -> Vec<Edit> {
     let files = [&music::FILES[..], &art::FILES, &models::FILES, &[room::FILE, SHADER]].concat();
-    let source = |(name, make): File| {
-        [Edit::put(name, Source::default()), Edit::put(name, SourceFile::new(make().into()))]
-    };
-    let sources = files.into_par_iter().flat_map_iter(source).collect();
+    let source = |(name, make): File| Edit::put(name, SourceFile::new(make().into()));
+    let sources = files.into_par_iter().map(source).collect();
     [sources, finishes::edits(), cast::edits(), film::edits()].concat()
 }
 

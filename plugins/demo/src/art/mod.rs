@@ -5,24 +5,23 @@ mod portrait;
 mod surfaces;
 mod titles;
 
-use glam::{Vec2, Vec3, vec2};
+use glam::{IVec2, Vec2, Vec3, vec2};
 use limelight_formats::image::{Pixels, encode_png};
-use limelight_geometry::Random;
 
 use crate::File;
 pub use titles::{COLUMNS, TITLES};
 
 pub const FILES: [File; 13] = [
     ("titles.png", titles::sheet),
-    ("floor.png", || picture([1400; 2], surfaces::floor)),
+    ("floor.png", || picture([1200; 2], surfaces::floor)),
     ("vault.png", || picture([1024; 2], surfaces::vault)),
     ("wood.png", || picture([512; 2], surfaces::wood)),
     ("stone.png", || picture([384; 2], surfaces::stone)),
     ("damask.png", || picture([128; 2], surfaces::damask)),
     ("leading.png", || picture([128; 2], surfaces::leading)),
     ("etching.png", || picture([1024, 256], surfaces::etching)),
-    ("wax.png", || picture([4, 64], |uv| Vec3::splat((1.1 - 1.4 * uv.y).min(1.0)))),
-    ("flame.png", || picture([768, 1536], flame::sheet)),
+    ("wax.png", || picture([4, 64], |uv| Vec3::splat((1.15 - 0.8 * uv.y).min(1.0)))),
+    ("flame.png", || picture([512, 1024], flame::sheet)),
     ("sitter.png", || portrait::painting(portrait::by_day)),
     ("dreamer.png", || portrait::painting(portrait::by_night)),
     ("burn.png", || picture([384; 2], portrait::burn)),
@@ -44,22 +43,32 @@ fn ramp(from: f32, to: f32, value: f32) -> f32 {
     share * share * (3.0 - 2.0 * share)
 }
 
-fn chance(cell: Vec2, salt: u32) -> f32 {
-    Random::numbered([cell.x as i32 as u32, cell.y as i32 as u32, salt]).between(0.0, 1.0) as f32
+fn hash(cell: IVec2, salt: u32) -> f32 {
+    let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1)
+        ^ (cell.y as u32).wrapping_mul(0x85EB_CA77)
+        ^ salt.wrapping_mul(0xC2B2_AE3D);
+    let mixed = (mixed ^ (mixed >> 15)).wrapping_mul(0x2C1B_3C6D);
+    ((mixed ^ (mixed >> 13)).wrapping_mul(0x297A_2D39) >> 8) as f32 / (1 << 24) as f32
 }
 
-/// From about -1 to 1. With whole numbers of cells it repeats from 0 to 1.
-fn noise(uv: Vec2, cells: Vec2, octaves: u32) -> f32 {
-    let octave = |number: u32| {
-        let cells = cells * (1 << number) as f32;
-        let (cell, share) =
-            ((uv * cells).floor(), (uv * cells).fract_gl().map(|own| ramp(0.0, 1.0, own)));
-        let [a, b, c, d] = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
-            .map(|step| chance((cell + step).rem_euclid(cells), number));
-        let sides = vec2(a, c).lerp(vec2(b, d), share.x);
-        (sides.x + (sides.y - sides.x) * share.y - 0.5) * 1.4 * 0.55_f32.powi(number as i32)
-    };
-    (0..octaves).map(octave).sum()
+fn chance(cell: Vec2, salt: u32) -> f32 {
+    hash(cell.as_ivec2(), salt + 7)
+}
+
+/// From about -1 to 1, for a point that is not negative. With whole numbers of cells it repeats from 0 to 1.
+fn noise(uv: Vec2, mut cells: Vec2, octaves: u32) -> f32 {
+    let (mut sum, mut strength) = (0.0, 1.4);
+    for salt in 1..=octaves {
+        let (place, period) = (uv * cells, cells.as_ivec2());
+        let (cell, within) = (place.as_ivec2(), place - place.as_ivec2().as_vec2());
+        let (share, low, high) =
+            (within * within * (3.0 - 2.0 * within), cell % period, (cell + 1) % period);
+        let row = |y| vec2(hash(low.with_y(y), salt), hash(high.with_y(y), salt));
+        let sides = row(low.y).lerp(row(high.y), share.y);
+        sum += (sides.x + (sides.y - sides.x) * share.x - 0.5) * strength;
+        (cells, strength) = (cells * 2.0, strength * 0.55);
+    }
+    sum
 }
 
 /// One in some of a grid's cells, each of its own size.
