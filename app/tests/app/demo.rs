@@ -52,7 +52,7 @@ fn video_without_ffmpeg_says_so_and_writes_nothing() {
 fn ffprobe_finds_the_frames_and_the_song_in_a_video() {
     let folder = Folder::new();
     folder.run("new p --sample demo");
-    for section in ["instances/books/hidden", "metaballs/ink/hidden"] {
+    for section in ["instances/shelves/hidden", "metaballs/ink/hidden"] {
         folder.run(&format!("set p {section} true"));
     }
     let mut render = folder.command("render p --size 33x17 --quality draft --time 59.5 --out");

@@ -8,13 +8,15 @@ use serde_json::{Map, Value, json};
 use crate::art::TITLES;
 use crate::at;
 use crate::models::{CUPS, DESK_TOP, STICK_M};
-use crate::room::{FRONT, GALLERY, OCULUS, ROW_M, shelves};
+use crate::room::{FRONT, GALLERY, OCULUS, ROW_M, SHELF_PITCH, SHELVES, cases};
 
 pub const DESK_BAY: u32 = 3;
 /// They follow each other round the platform, and share one surface.
 pub const SWARMS: u32 = 4;
 const CANDLELIGHT: [f64; 3] = [1.0, 0.6, 0.28];
+/// How many different prefabs of each there are.
 const ROWS: u64 = 7;
+const CASES: u64 = 3;
 const LEATHERS: [[f64; 3]; 9] = [
     [0.3, 0.03, 0.025],
     [0.16, 0.02, 0.025],
@@ -81,28 +83,43 @@ fn books() -> Vec<Edit> {
         "instances/library",
         json!({"asset": "sources/library.glb", "locked": true}),
     ));
-    edits.push(Edit::set("instances/books", json!({})));
+    edits.extend(
+        (0..CASES)
+            .map(|number| Edit::set(format!("prefabs/case-{number}"), case(number, &mut random))),
+    );
+    edits.push(Edit::set("instances/shelves", json!({})));
     for number in 0..12 {
-        for (shelf, height) in shelves(number).enumerate() {
-            for (side, (name, x)) in
-                [("left", -ROW_M[1]), ("right", ROW_M[0])].into_iter().enumerate()
-            {
-                let asset = format!(
-                    "prefabs/row-{}.json",
-                    (2 * shelf as u64 + 3 * side as u64 + u64::from(number)) % ROWS
-                );
-                let record =
-                    json!({"parent": "books", "mask_cell": random.bits() % TITLES.len() as u64});
-                edits.push(stand(
-                    &format!("row-{number:02}-{shelf:02}-{name}"),
-                    &asset,
-                    (number, [x, height, FRONT]),
-                    record,
-                ));
-            }
+        for (storey, height) in cases(number).enumerate() {
+            let asset =
+                format!("prefabs/case-{}.json", (u64::from(number) + storey as u64) % CASES);
+            let record =
+                json!({"parent": "shelves", "mask_cell": random.bits() % TITLES.len() as u64});
+            edits.push(stand(
+                &format!("shelves-{number:02}-{storey}"),
+                &asset,
+                (number, [0.0, height, FRONT]),
+                record,
+            ));
         }
     }
     edits
+}
+
+fn case(number: u64, random: &mut Random) -> Value {
+    let mut items = Map::new();
+    for shelf in 0..SHELVES {
+        for (side, (name, x)) in (0..).zip([("left", -ROW_M[1]), ("right", ROW_M[0])]) {
+            let asset =
+                format!("prefabs/row-{}.json", (2 * u64::from(shelf) + 3 * side + number) % ROWS);
+            let position = point(Vec3::new(x, shelf as f32 * SHELF_PITCH, 0.0));
+            let mask_cell = random.bits() % TITLES.len() as u64;
+            items.insert(
+                format!("{name}-{shelf}"),
+                json!({"asset": asset, "position": position, "mask_cell": mask_cell}),
+            );
+        }
+    }
+    json!({"items": items})
 }
 
 /// A candle of that height and its flame, as a prefab's items.

@@ -222,11 +222,13 @@ fn motion() -> Vec<[Edit; 2]> {
     all
 }
 
-/// Round the platform, rising and falling, and gaining and losing on the other swarms.
+/// Round the platform every eight seconds. Each swarm's ring is tilted its own way, so they meet and part.
 fn laps(number: u32) -> Curve {
     let ahead = f64::from(number) / f64::from(SWARMS) * TAU;
-    spline(keyed((-4..=62).map(f64::from).map(|time_s| {
-        let turn = time_s / 8.0 * TAU + ahead + 0.35 * (0.5 * time_s + 2.0 * ahead).sin();
-        (time_s, [2.2 * turn.cos(), 2.75 + 0.65 * (turn + 0.12 * time_s).sin(), -2.2 * turn.sin()])
+    cycled(keyed((0..=8).map(f64::from).map(|time_s| {
+        let own = time_s / 8.0 * TAU;
+        let turn = own + ahead + 0.3 * (own + 2.0 * ahead).sin();
+        let height_m = 2.75 + 0.5 * (turn + 0.6).sin() + 0.25 * (own - ahead).cos();
+        (time_s, [2.3 * turn.cos(), height_m, -2.3 * turn.sin()])
     })))
 }

@@ -19,16 +19,14 @@ const DOME_M: f32 = 6.5;
 pub const OCULUS: Vec2 = vec2(1.0, 10.9);
 /// A row of books reaches from the middle post to the side.
 pub const ROW_M: [f32; 2] = [0.04, 1.5];
-const SHELF_PITCH: f32 = 0.37;
-const SHELVES: u32 = 7;
+pub const SHELF_PITCH: f32 = 0.37;
+pub const SHELVES: u32 = 7;
 
-/// The heights on which a bay's books stand. The first bay has the hearth, and every other a window above.
-pub fn shelves(number: u32) -> impl Iterator<Item = f32> {
-    let firsts = [(number != 0).then_some(0.56), number.is_multiple_of(2).then_some(GALLERY + 0.3)];
-    firsts
+/// The height of the lowest shelf in each of a bay's cases. The first bay has the hearth, and every other a window above.
+pub fn cases(number: u32) -> impl Iterator<Item = f32> {
+    [(number != 0).then_some(0.56), number.is_multiple_of(2).then_some(GALLERY + 0.3)]
         .into_iter()
         .flatten()
-        .flat_map(|first| (0..SHELVES).map(move |shelf| first + shelf as f32 * SHELF_PITCH))
 }
 
 fn library() -> Vec<u8> {
@@ -42,7 +40,8 @@ fn library() -> Vec<u8> {
     for number in 0..12 {
         shop.frame = bay(number);
         shop.block("panelling", [-HALF, 0.0, BACK - 0.1], [HALF, EAVES, BACK]);
-        for height in shelves(number) {
+        let shelves = |first| (0..SHELVES).map(move |shelf| first + shelf as f32 * SHELF_PITCH);
+        for height in cases(number).flat_map(shelves) {
             shop.block("wood", [-1.55, height - 0.03, BACK], [1.55, height, FRONT + 0.01]);
         }
         if number == 0 {

@@ -34,7 +34,7 @@ pub fn register(registry: &mut Registry) {
     });
     registry.lifetimes.push(Lifetimes {
         section: Flock::SECTION,
-        noun: "flock",
+        noun: "Flock",
         moments: &[],
         all: |document| document.records::<Flock>().map(|(id, own)| (id, own.lifetime())).collect(),
     });

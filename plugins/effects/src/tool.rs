@@ -25,7 +25,7 @@ pub const ADD_METABALLS: Command = Command::adding("Add metaballs", |cx| {
         (cx.document().free_id(Metaballs::SECTION, Metaballs::SECTION), ahead(cx, 1.0));
     let mut document = cx.document().clone();
     let mut edits = vec![Edit::put(id.clone(), Metaballs::default())];
-    for offset in [[-0.55, 0.0, 0.0], [0.55, 0.0, 0.0], [0.0, 0.9, 0.0]] {
+    for offset in [[-0.5, 0.0, 0.0], [0.5, 0.0, 0.0], [0.0, 0.85, 0.0]] {
         let position = millimetres(center + DVec3::from(offset)).into();
         edits.push(Edit::put(
             document.free_id(Ball::SECTION, "ball"),
