@@ -139,6 +139,8 @@ pub enum Command {
         /// Print that of a whole file of this section instead, such as prefabs or instances
         section: Option<String>,
     },
+    /// Print a script that completes commands and flags in a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Args)]

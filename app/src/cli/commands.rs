@@ -90,6 +90,16 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
             )
         }
         Command::Play(arguments) => play(open(&arguments.dir)?, &arguments),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(
+                shell,
+                &mut super::interface(registry),
+                "limelight",
+                &mut script,
+            );
+            answer(String::from_utf8(script)?)
+        }
         Command::Serve(arguments) => super::serve::serve(arguments),
         Command::Sample { dir, what: Sampled::Height { at } } => sample_height(open(&dir)?, &at),
         Command::Sample { dir, what: Sampled::Lux { at } } => sample_lux(open(&dir)?, &at),

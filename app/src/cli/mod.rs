@@ -14,15 +14,16 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 use clap::{CommandFactory, FromArgMatches};
+use limelight_api::Registry;
 
 use arguments::Arguments;
 
-pub fn main() -> ExitCode {
-    let registry = crate::registry();
+/// With the names that the plugins add.
+fn interface(registry: &Registry) -> clap::Command {
     let samples = PossibleValuesParser::new(registry.samples.iter().map(|sample| sample.name));
     let exports =
         PossibleValuesParser::new(registry.exporters.iter().map(|exporter| exporter.name));
-    let matches = Arguments::command()
+    Arguments::command()
         .mut_subcommand("new", |new| {
             new.mut_args(|arg| {
                 if arg.get_id() == "sample" { arg.value_parser(samples.clone()) } else { arg }
@@ -39,7 +40,11 @@ pub fn main() -> ExitCode {
                 if arg.get_id() == "operation" { arg.value_parser(names.clone()) } else { arg }
             })
         })
-        .get_matches();
+}
+
+pub fn main() -> ExitCode {
+    let registry = crate::registry();
+    let matches = interface(&registry).get_matches();
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     // A bare word that names no folder is more likely a mistyped command than a project.
     if let Some(word) =

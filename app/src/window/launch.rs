@@ -14,7 +14,7 @@ use limelight_document::storage::Store;
 use super::{App, Options, Shell, start};
 use crate::editor::Editor;
 
-const HEADLESS: &str = "These commands work without one: new, import, get, set, unset, apply, check, export, render, sample and schema. See `limelight --help`.";
+const HEADLESS: &str = "Every command but `play` works without one. See `limelight --help`.";
 /// It gives up after this many windows in a row have each lasted less than that long. After a panic,
 /// one try is spent on clearing the event loop.
 const MOST_RETRIES: u32 = 6;

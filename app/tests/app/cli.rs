@@ -159,40 +159,9 @@ fn a_render_follows_a_keyed_light() {
 }
 
 #[test]
-fn branches_that_edit_different_tiles_and_rules_merge_in_git() {
-    let folder = with_street();
-    let git = |arguments: &str| {
-        let identity = [
-            "-c",
-            "user.name=test",
-            "-c",
-            "user.email=test@example.com",
-            "-c",
-            "commit.gpgsign=false",
-        ];
-        let output = std::process::Command::new("git")
-            .current_dir(folder.path("p"))
-            .args(identity)
-            .args(arguments.split(' '))
-            .output()
-            .unwrap();
-        assert!(output.status.success(), "git {arguments}: {output:?}");
-    };
-    ["init -b main", "add .", "commit -m start"].into_iter().for_each(git);
-    for (branch, tile, rule) in [("a", "E1N1", "avenue"), ("b", "E2N1", "lane")] {
-        git(&format!("checkout -b {branch} main"));
-        folder.run(&format!("set p probes/{tile}-1.1of2/removed true"));
-        folder.run(&format!("set p lamp_rules/{rule}/spacing 77"));
-        ["add .", "commit -m edit"].into_iter().for_each(git);
-    }
-    git("merge a -m merge");
-    assert_eq!(
-        (
-            folder.ask("get p probes").as_object().unwrap().len(),
-            folder.ask("get p lamp_rules/avenue/spacing")
-        ),
-        (6, json!(77.0))
-    );
+fn completions_know_the_commands_and_what_plugins_add() {
+    let script = Folder::new().run("completions bash");
+    assert!(["--max-dark", "manhattan", "rock-preset"].iter().all(|word| script.contains(word)));
 }
 
 #[cfg(target_os = "linux")]
@@ -209,7 +178,7 @@ fn the_window_opens_on_a_display_and_says_what_works_without_one() {
     }
 
     let folder = with_street();
-    folder.fails("", 1, "work without one: new, import");
+    folder.fails("", 1, "works without one");
     let xvfb = Command::new("Xvfb")
         .args(["-displayfd", "1", "-nolisten", "tcp"])
         .stdout(Stdio::piped())

@@ -16,7 +16,7 @@ fn crates_depend_only_downward() {
         let path = package["manifest_path"].as_str().unwrap()
             [metadata["workspace_root"].as_str().unwrap().len() + 1..]
             .replace('\\', "/");
-        ["core/", "viewport/", "plugins/api/", "plugins/", "app/"]
+        ["core/", "viewport/", "plugins/api/", "plugins/", "app/", "fuzz/"]
             .iter()
             .position(|folder| path.starts_with(folder))
             .unwrap()
@@ -25,7 +25,7 @@ fn crates_depend_only_downward() {
         .iter()
         .map(|package| (package["name"].as_str().unwrap(), layer(package)))
         .collect();
-    assert_eq!(layers.values().collect::<BTreeSet<_>>().len(), 5);
+    assert_eq!(layers.values().collect::<BTreeSet<_>>().len(), 6);
     for package in packages {
         let (name, own) = (package["name"].as_str().unwrap(), layer(package));
         for dependency in package["dependencies"]

@@ -14,6 +14,7 @@ mod path;
 mod record;
 pub mod sections;
 pub mod storage;
+pub mod words;
 
 pub use document::Document;
 pub use edit::{Edit, EditError};

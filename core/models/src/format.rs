@@ -1,4 +1,5 @@
-use crate::{gltf, obj, text};
+use crate::{gltf, obj};
+use limelight_curve::decode_text;
 
 /// Enough to get past the comments at the top of a text file.
 const SNIFFED_BYTES: usize = 16 * 1024;
@@ -27,7 +28,7 @@ impl Format {
 
     /// It looks beyond the start of a file only for JSON that opens as glTF does.
     pub fn of_content(bytes: &[u8]) -> Option<Self> {
-        let start = text::decoded(&bytes[..bytes.len().min(SNIFFED_BYTES)]);
+        let start = decode_text(&bytes[..bytes.len().min(SNIFFED_BYTES)]);
         let start = start.trim_start();
         if bytes.starts_with(b"glTF") || gltf::is_json_form(start, bytes) {
             Some(Self::Gltf)

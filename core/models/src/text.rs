@@ -1,17 +1,10 @@
 //! Text and file names as exporters write them.
 
-use std::borrow::Cow;
-
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD_NO_PAD;
 use percent_encoding::percent_decode_str;
 
 use crate::{Result, error};
-
-/// UTF-8, or what a byte order mark says.
-pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
-}
 
 pub fn path_of_uri(uri: &str) -> String {
     let path = percent_decode_str(uri.trim()).decode_utf8_lossy().replace('\\', "/");

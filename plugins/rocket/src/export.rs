@@ -9,12 +9,12 @@ use limelight_derive::Pass;
 use limelight_document::sections::{CurveFile, Marker, Moment, Timeline};
 use limelight_document::storage::read_file;
 use limelight_document::{Document, Id};
+use limelight_sync::files::{SyncFile, SyncTrack, read_xml, track_file, write_xml};
+use limelight_sync::track::MAX_ROW;
 
 use crate::catalog::{Catalog, Player};
-use crate::files::{SyncFile, SyncTrack, read_xml, track_file, write_xml};
 use crate::fit::{Fitter, MAX_FITTED_ROW};
 use crate::model::RocketSettings;
-use crate::track::MAX_ROW;
 
 const XML_FILE: &str = "rocket/sync.rocket";
 

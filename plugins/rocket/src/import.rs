@@ -8,12 +8,12 @@ use limelight_curve::{Curve, Outside, TimeUnit};
 use limelight_document::sections::{CurveFile, Marker, Moment, Timeline};
 use limelight_document::storage::Fault;
 use limelight_document::{Document, Edit, Id, Record, safe_name};
+use limelight_sync::files::{SyncFile, read_xml, track_file};
+use limelight_sync::track::{TrackKey, check_name};
 
 use crate::catalog::{Catalog, NewCurves};
 use crate::export::bookmark_id;
-use crate::files::{SyncFile, read_xml, track_file};
 use crate::model::RocketSettings;
-use crate::track::{TrackKey, check_name};
 
 pub const IMPORTER: Importer = Importer {
     import: |request| {

@@ -4,13 +4,11 @@
 
 mod catalog;
 mod export;
-mod files;
 mod fit;
 mod import;
 mod model;
 mod panel;
 pub mod server;
-mod track;
 
 use limelight_api::{PanelKind, Place, Registry, Workspace, icons};
 

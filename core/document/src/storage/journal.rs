@@ -49,15 +49,26 @@ impl Journal {
         // Whatever is left there never reached a journal.
         let _ = fs::remove_dir_all(&staged);
         fs::create_dir(&staged).map_err(failed_at(&staged))?;
+        // On a full disk, what was staged would take the last of the room.
+        self.stage_in(&staged, changes).inspect_err(|_| {
+            if !self.private.join("journal.json").exists() {
+                let _ = fs::remove_dir_all(&staged);
+            }
+        })
+    }
+
+    fn stage_in(&self, staged: &Path, changes: &Changes) -> Result<(), FileError> {
         let mut plan = Plan::new();
         for (number, (path, bytes)) in changes.iter().enumerate() {
-            self.destination(path)?;
+            let destination = self.destination(path)?;
+            refuse_read_only(destination.parent().unwrap_or(&self.root))?;
             if let Some(bytes) = bytes {
-                write_synced(&staged.join(number.to_string()), bytes)?;
+                write_synced(&staged.join(number.to_string()), bytes)
+                    .map_err(|error| error.fault.in_file(&destination))?;
             }
             plan.insert(path.clone(), bytes.as_ref().map(|_| number));
         }
-        sync_folder(&staged);
+        sync_folder(staged);
         write_atomically(
             &self.private.join("journal.json"),
             &serde_json::to_vec(&plan).unwrap_or_default(),
@@ -83,7 +94,10 @@ impl Journal {
             if let Err(error) = done
                 && error.kind() != std::io::ErrorKind::NotFound
             {
-                return Err(failed_at(&destination)(error));
+                let mut error = failed_at(&destination)(error);
+                error.fault.cause +=
+                    ". The save is kept, and is finished when the project is next opened";
+                return Err(error);
             }
             sync_folder(destination.parent().unwrap_or(&self.root));
         }
@@ -122,6 +136,14 @@ pub fn private_folder(root: &Path) -> Result<PathBuf, FileError> {
     Ok(private)
 }
 
+/// Found out only at the renames, it would leave a save half done. Windows marks folders so for other reasons.
+fn refuse_read_only(folder: &Path) -> Result<(), FileError> {
+    if cfg!(unix) && folder.metadata().is_ok_and(|own| own.permissions().readonly()) {
+        return Err(Fault::new(super::NOT_ALLOWED).in_file(folder));
+    }
+    Ok(())
+}
+
 pub fn refuse_link(path: &Path) -> Result<(), FileError> {
     if path.is_symlink() {
         let cause =
@@ -134,8 +156,12 @@ pub fn refuse_link(path: &Path) -> Result<(), FileError> {
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let draft = path.with_added_extension("draft");
     let _ = fs::remove_file(&draft);
-    write_synced(&draft, bytes)?;
-    fs::rename(&draft, path).map_err(failed_at(path))?;
+    let written = write_synced(&draft, bytes)
+        .and_then(|()| fs::rename(&draft, path).map_err(failed_at(path)));
+    written.map_err(|error| {
+        let _ = fs::remove_file(&draft);
+        error.fault.in_file(path)
+    })?;
     sync_folder(path.parent().unwrap_or(path));
     Ok(())
 }

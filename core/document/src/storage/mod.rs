@@ -24,6 +24,9 @@ pub const PROJECT_FILE: &str = "project.json";
 /// No file that is read whole may be larger.
 pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
+const NOT_ALLOWED: &str =
+    "it is read-only, or not yours to use; change its permissions, or work on a copy";
+
 /// Where slow results are kept for a project, or for the user's unsaved ones.
 pub fn cache_folder(root: &Path) -> std::path::PathBuf {
     root.join(PRIVATE_FOLDER).join("cache")
@@ -59,8 +62,13 @@ pub struct FileError {
 /// For `map_err` on a file operation.
 pub fn failed_at(path: &Path) -> impl Fn(std::io::Error) -> FileError + '_ {
     move |error| {
+        use std::io::ErrorKind::*;
         match error.kind() {
-            std::io::ErrorKind::NotFound => Fault::new("there is no such file or folder"),
+            NotFound => Fault::new("there is no such file or folder"),
+            StorageFull | QuotaExceeded => {
+                Fault::new("the disk is full; free some space, then try again")
+            }
+            PermissionDenied | ReadOnlyFilesystem => Fault::new(NOT_ALLOWED),
             _ => Fault::new(error),
         }
         .in_file(path)

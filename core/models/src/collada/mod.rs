@@ -14,10 +14,11 @@ use std::collections::{HashMap, HashSet};
 use std::f32::consts::FRAC_PI_2;
 
 use glam::Quat;
+use limelight_curve::decode_text;
 use roxmltree::NodeId;
 
 use crate::draft::Draft;
-use crate::{Result, notes, text};
+use crate::{Result, notes};
 use xml::{Element, Index};
 
 struct Reader<'a> {
@@ -42,7 +43,7 @@ struct Reader<'a> {
 }
 
 pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
-    let text = text::decoded(bytes);
+    let text = decode_text(bytes);
     let document = xml::parse(&text)?;
     let root = Element::root(&document);
     if root.tag() != "COLLADA" {

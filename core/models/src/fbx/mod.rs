@@ -6,13 +6,14 @@ mod mesh;
 use std::collections::HashMap;
 
 use glam::{DQuat, DVec3, Vec3};
+use limelight_curve::decode_text;
 use limelight_world::model::Node;
 use limelight_world::{Beam, Light};
 use ufbx::{AllocatorOpts, CoordinateAxes, ErrorType, LightType, LoadOpts, ProjectionMode};
 
 use crate::draft::Draft;
 use crate::notes::{self, Notes};
-use crate::{CUT_OFF, ModelError, Result, classic, error, limits, text};
+use crate::{CUT_OFF, ModelError, Result, classic, error, limits};
 
 const FREE_MEMORY: usize = 64 << 20;
 /// Arrays are compressed, and ufbx widens their numbers.
@@ -31,7 +32,7 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
     let scene = if bytes.starts_with(b"Kaydara FBX Binary") {
         load(bytes)?
     } else {
-        let text = text::decoded(bytes);
+        let text = decode_text(bytes);
         check_braces(&text)?;
         load(text.as_bytes())?
     };

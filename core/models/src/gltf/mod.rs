@@ -9,6 +9,7 @@ mod schema;
 
 use std::collections::HashMap;
 
+use limelight_curve::decode_text;
 use serde::de::DeserializeOwned;
 
 use crate::draft::Draft;
@@ -54,7 +55,7 @@ pub fn companions(bytes: &[u8]) -> Vec<String> {
 pub fn read(bytes: &[u8], companion: Companion, draft: &mut Draft) -> Result<()> {
     let (json, binary) = chunks(bytes)?;
     let root: Root = parse(json).map_err(|fault| {
-        let is_old = text::decoded(json).contains("\"techniques\"");
+        let is_old = decode_text(json).contains("\"techniques\"");
         if is_old { unread_version("1") } else { fault }
     })?;
     match root.asset.version.as_str() {
@@ -118,7 +119,7 @@ fn chunks(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
 }
 
 fn parse<T: DeserializeOwned>(json: &[u8]) -> Result<T> {
-    serde_json::from_str(text::decoded(json).trim_end_matches('\0')).map_err(|fault| {
+    serde_json::from_str(decode_text(json).trim_end_matches('\0')).map_err(|fault| {
         let cause = fault.to_string().replace(&format!("line {} ", fault.line()), "");
         let cause = if fault.is_eof() { CUT_OFF.into() } else { cause };
         ModelError { line: Some(fault.line()), cause }

@@ -6,12 +6,13 @@ mod statement;
 
 use std::collections::{HashMap, HashSet};
 
+use limelight_curve::decode_text;
 use limelight_world::Material;
 use limelight_world::model::Node;
 
 use crate::draft::Draft;
 use crate::surface::Surface;
-use crate::{Companion, Result, classic, notes, text};
+use crate::{Companion, Result, classic, notes};
 use geometry::Geometry;
 use statement::{first_word, numbers, statements};
 
@@ -25,7 +26,7 @@ pub fn is_start(start: &str) -> bool {
 }
 
 pub fn companions(bytes: &[u8]) -> Vec<String> {
-    let text = text::decoded(bytes);
+    let text = decode_text(bytes);
     let lines = statements(&text).filter(|(_, line)| first_word(line).0 == "mtllib");
     lines.flat_map(|(_, line)| libraries(first_word(&line).1)).collect()
 }
@@ -39,12 +40,12 @@ fn libraries(list: &str) -> Vec<String> {
 }
 
 pub fn read(bytes: &[u8], companion: Companion, draft: &mut Draft) -> Result<()> {
-    let geometry = Geometry::parse(&text::decoded(bytes), &draft.notes)?;
+    let geometry = Geometry::parse(&decode_text(bytes), &draft.notes)?;
     let mut definitions = HashMap::new();
     let mut seen = HashSet::new();
     for path in geometry.libraries.iter().filter(|&path| seen.insert(path)) {
         match companion(path) {
-            Some(bytes) => definitions.extend(mtl::parse(path, &text::decoded(&bytes))?),
+            Some(bytes) => definitions.extend(mtl::parse(path, &decode_text(&bytes))?),
             None => draft.notes.say(&format!("The material library \"{path}\" is missing.")),
         }
     }

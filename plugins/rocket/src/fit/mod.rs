@@ -9,9 +9,9 @@ mod tests;
 use limelight_curve::{Curve, Key, Outside, TimeUnit};
 use limelight_document::Document;
 use limelight_document::sections::Timeline;
+use limelight_sync::track::{Blend, MAX_ROW, TrackKey, narrowed};
 
 use crate::model::RocketSettings;
-use crate::track::{Blend, MAX_ROW, TrackKey, narrowed};
 use stretch::Stretch;
 
 /// Fitting takes time by the row, so it stops here.

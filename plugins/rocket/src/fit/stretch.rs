@@ -1,6 +1,6 @@
 //! Each key lies on the curve, as far from the one before as some type can reach within the tolerance.
 
-use crate::track::{Blend, TrackKey, narrowed};
+use limelight_sync::track::{Blend, TrackKey, narrowed};
 
 /// Demos play between rows, so the fit is checked this often in each.
 const PROBES: usize = 4;

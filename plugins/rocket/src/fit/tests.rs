@@ -1,9 +1,9 @@
 use limelight_curve::Curve;
 use limelight_document::sections::Timeline;
+use limelight_sync::track::Blend::{self, Linear, Ramp, Smooth, Step};
+use limelight_sync::track::TrackKey;
 
 use super::{Fitter, MAX_FITTED_ROW};
-use crate::track::Blend::{self, Linear, Ramp, Smooth, Step};
-use crate::track::TrackKey;
 
 /// At 16 rows a second, for 320 rows.
 fn fitter(tolerance: f64) -> Fitter {

@@ -4,13 +4,13 @@ use std::io::{self, Read, Write};
 use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::time::{Duration, Instant};
 
+use limelight_sync::protocol::{FromDemo, Parser, ToDemo};
 use tungstenite::handshake::server::{Callback, ErrorResponse, Request, Response};
 use tungstenite::http::StatusCode;
 use tungstenite::protocol::WebSocketConfig;
 use tungstenite::{Error, Message, WebSocket};
 
 use super::link::{Link, is_timeout};
-use super::protocol::{FromDemo, Parser, ToDemo};
 use super::{Event, Inbox, origin};
 
 /// For the greeting, and for the rest of a message once it has begun.

@@ -6,12 +6,12 @@ use std::sync::{Arc, mpsc};
 
 use limelight_curve::Curve;
 use limelight_document::Document;
+use limelight_sync::protocol::ToDemo;
+use limelight_sync::track::{Blend, TrackKey, narrowed, tidied};
 
 use super::link::Link;
-use super::protocol::ToDemo;
 use crate::catalog::{Catalog, Player};
 use crate::fit::Fitter;
-use crate::track::{Blend, TrackKey, narrowed, tidied};
 
 pub enum Order {
     Document(Document),

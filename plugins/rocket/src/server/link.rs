@@ -6,10 +6,9 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, OnceLock, mpsc};
 use std::time::Duration;
 
+use limelight_sync::protocol::ToDemo;
 use tungstenite::protocol::frame::Frame;
 use tungstenite::protocol::frame::coding::{Data, OpCode};
-
-use super::protocol::ToDemo;
 
 /// Room for the largest track twice over.
 const MAX_BACKLOG_BYTES: usize = 32 << 20;

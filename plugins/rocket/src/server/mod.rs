@@ -8,7 +8,6 @@ mod feeder;
 mod link;
 mod listener;
 mod origin;
-mod protocol;
 mod requests;
 #[cfg(test)]
 mod tests;
@@ -22,14 +21,14 @@ use std::time::{Duration, Instant};
 use limelight_api::Session;
 use limelight_document::Document;
 use limelight_document::sections::Timeline;
+use limelight_sync::protocol::FromDemo;
+use limelight_sync::track::TrackKey;
 
-use crate::track::TrackKey;
 use feeder::Order;
 use link::Link;
 use listener::Listener;
 pub use listener::Options;
 pub use origin::parse_origin;
-use protocol::FromDemo;
 use requests::Requests;
 pub use requests::Step;
 use transport::Transport;

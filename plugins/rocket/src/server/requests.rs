@@ -7,9 +7,9 @@ use limelight_api::{counted, grouped};
 use limelight_curve::{Curve, Interpolation, Key, MAX_KEYS, TimeUnit};
 use limelight_document::sections::{CurveFile, Timeline};
 use limelight_document::{Document, Edit, Id};
+use limelight_sync::track::{MAX_TRACKS, TrackKey, tidied};
 
 use crate::catalog::{Catalog, NewCurves};
-use crate::track::{MAX_TRACKS, TrackKey, tidied};
 
 /// This much quiet ends a burst.
 const QUIET: Duration = Duration::from_millis(100);

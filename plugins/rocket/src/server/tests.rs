@@ -2,11 +2,11 @@ use std::time::{Duration, Instant};
 
 use limelight_api::{Clock, Session};
 use limelight_document::sections::Timeline;
+use limelight_sync::protocol::{FromDemo, Parser, ToDemo};
+use limelight_sync::track::{Blend, TrackKey};
 
-use super::protocol::{FromDemo, Parser, ToDemo};
 use super::transport::Transport;
 use super::{origin, parse_origin};
-use crate::track::{Blend, TrackKey};
 
 #[test]
 fn messages_read_the_same_in_pieces_of_any_size() {

@@ -8,9 +8,8 @@ use std::time::{Duration, Instant};
 
 use limelight_api::{Clock, Session};
 use limelight_document::sections::Timeline;
-
-use super::protocol::ToDemo;
-use crate::track::MAX_ROW;
+use limelight_sync::protocol::ToDemo;
+use limelight_sync::track::MAX_ROW;
 
 /// How long a row that was sent may take to come back.
 const ECHO: Duration = Duration::from_secs(2);

@@ -1,7 +1,7 @@
 //! Keys as Rocket has them, and the limits on tracks.
 
-use limelight_api::grouped;
 use limelight_curve::{Interpolation, Key};
+use limelight_document::words::grouped;
 
 pub const MAX_NAME_BYTES: usize = 255;
 /// For one demo, and for one file.
