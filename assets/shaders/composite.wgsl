@@ -2,6 +2,7 @@
 
 @group(0) @binding(3) var solid_light: texture_2d<f32>;
 @group(0) @binding(4) var solid_nearness: texture_2d<f32>;
+@group(0) @binding(5) var solid_samples: Samples;
 
 struct Stack {
     light: vec3f,
@@ -67,8 +68,9 @@ fn composite(@builtin(position) pixel: vec4f) -> Composite {
     // Only a pixel on an edge needs each of its samples stacked.
     while count == 0u || (count < 4u && shared_samples != 15u) {
         let stack = stack_at(head, 1u << count, &shared_samples);
-        sum += vec4f(stack.light + stack.clearness * solid.rgb, squeezed(stack.light + stack.clearness * edge_smoothed(solid)));
-        let shown = stack.clearness * (brightest(solid.rgb) + 1e-3);
+        let under = select(textureLoad(solid_samples, vec2u(pixel.xy), i32(count)), solid, shared_samples == 15u);
+        sum += vec4f(stack.light + stack.clearness * under.rgb, squeezed(stack.light + stack.clearness * edge_smoothed(under)));
+        let shown = stack.clearness * (brightest(under.rgb) + 1e-3);
         nearness += stack.nearness + shown * shown * vec2f(behind, 1.0);
         count++;
     }

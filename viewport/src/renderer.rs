@@ -202,7 +202,12 @@ impl Layers {
             forward.draw_sorted(&mut pass, surfaces, &std::mem::take(&mut transparent), frame);
         }
         drop(pass);
-        let solids = Solids { light: lit.0, nearness: nearness.map(|(whole, _)| whole), depth };
+        let solids = Solids {
+            light: lit.0,
+            samples: lit.1,
+            nearness: nearness.map(|(whole, _)| whole),
+            depth,
+        };
         if transparent.is_empty() {
             return solids;
         }

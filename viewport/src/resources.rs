@@ -117,7 +117,7 @@ impl Gpu {
         let usage = TextureUsages::RENDER_ATTACHMENT
             | match sample_count {
                 1 => read,
-                _ if format == DEPTH && self.has_lists() => TextureUsages::TEXTURE_BINDING,
+                _ if self.has_lists() => TextureUsages::TEXTURE_BINDING,
                 _ => TextureUsages::empty(),
             };
         self.texture(&wgpu::TextureDescriptor { sample_count, usage, ..data_texture(size, format) })

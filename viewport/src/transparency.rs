@@ -15,17 +15,26 @@ use crate::{Gpu, wgsl};
 pub struct Solids {
     pub light: TextureView,
     pub nearness: Option<TextureView>,
+    /// The light, before its samples were averaged.
+    pub samples: Option<TextureView>,
     pub depth: TextureView,
 }
 
 #[derive(Default)]
-pub struct Compositor(Option<(wgpu::BindGroupLayout, wgpu::RenderPipeline)>);
+pub struct Compositor([Option<(wgpu::BindGroupLayout, wgpu::RenderPipeline)>; 2]);
 
 impl Compositor {
-    fn build(gpu: &Gpu) -> (wgpu::BindGroupLayout, wgpu::RenderPipeline) {
-        let types = [UNIFORM, storage(false), storage(false), UNFILTERED, UNFILTERED];
+    fn build(gpu: &Gpu, multisampled: bool) -> (wgpu::BindGroupLayout, wgpu::RenderPipeline) {
+        let samples = wgpu::BindingType::Texture {
+            sample_type: wgpu::TextureSampleType::Float { filterable: false },
+            view_dimension: wgpu::TextureViewDimension::D2,
+            multisampled,
+        };
+        let types = [UNIFORM, storage(false), storage(false), UNFILTERED, UNFILTERED, samples];
         let layout = gpu.layout(wgpu::ShaderStages::FRAGMENT, &types);
-        let pipeline = gpu.screen_pipeline(&layout, wgsl::COMPOSITE, "composite", &[HDR, NEARNESS]);
+        let kind = if multisampled { "texture_multisampled_2d" } else { "texture_2d" };
+        let source = format!("alias Samples = {kind}<f32>;\n{}", wgsl::COMPOSITE);
+        let pipeline = gpu.screen_pipeline(&layout, &source, "composite", &[HDR, NEARNESS]);
         (layout, pipeline)
     }
 
@@ -39,7 +48,9 @@ impl Compositor {
         solids: Solids,
     ) -> Solids {
         let (gpu, size) = (passes.screen.gpu.clone(), size_of_view(&solids.light));
-        let (layout, pipeline) = self.0.get_or_insert_with(|| Self::build(&gpu));
+        let multisampled = solids.samples.is_some();
+        let (layout, pipeline) = self.0[usize::from(multisampled)]
+            .get_or_insert_with(|| Self::build(&gpu, multisampled));
         let [light, nearness] = [HDR, NEARNESS].map(|format| passes.target(size, format, 1));
         let variant =
             Variant { purpose: Purpose::Listed, writes_nearness: false, ..forward.variant };
@@ -52,7 +63,8 @@ impl Compositor {
                 forward.bind_light(&mut pass);
                 surfaces.draw(&mut pass, variant, forward.quality, batches);
             } else {
-                let inputs = [&solids.light, solids.nearness.as_ref().unwrap_or(&solids.light)];
+                let inputs = [&None, &solids.nearness, &solids.samples]
+                    .map(|own| own.as_ref().unwrap_or(&solids.light));
                 let resources = bound.into_iter().chain(inputs.map(BindingResource::TextureView));
                 let mut pass = pass_over(encoder, &[&light, &nearness], None, area);
                 pass.set_pipeline(pipeline);
@@ -60,7 +72,7 @@ impl Compositor {
                 pass.draw(0..3, 0..1);
             }
         });
-        Solids { light, nearness: solids.nearness.map(|_| nearness), depth: solids.depth }
+        Solids { light, nearness: solids.nearness.map(|_| nearness), ..solids }
     }
 }
 

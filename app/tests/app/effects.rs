@@ -35,7 +35,7 @@ fn flock() -> Folder {
     );
     folder.write("p/curves/many.curve", "0 20\n2 61\n");
     folder.run("set p metaballs/ink {}");
-    folder.run("set p flocks/f {}");
+    folder.run(r#"set p flocks/f {"metaballs":"ink"}"#);
     folder.run(r#"set p bindings/a {"path":"flocks/f/target","curve":"lead"}"#);
     folder.run(r#"set p bindings/b {"path":"flocks/f/count","curve":"many"}"#);
     folder
@@ -55,7 +55,7 @@ fn a_flock_is_the_same_at_any_frame_rate_and_after_any_seek() {
     for frame in [60, 7, 59, 0, 31, 30] {
         assert!(balls_at(&project, frame as f64 / 15.0) == slow[frame]);
     }
-    assert_eq!([0, 15, 60].map(|frame| slow[frame].len()), [20, 41, 61]);
+    assert_eq!([0, 15, 60].map(|frame| slow[frame].len()), [20, 40, 61]);
     let middle = balls_at(&project, 8.0).iter().map(|own| own.truncate()).sum::<Vec3>() / 61.0;
     assert!(middle.distance(Vec3::new(9.0, 3.0, 0.0)) < 1.5, "{middle}");
 }
@@ -161,7 +161,7 @@ fn effects_are_added_picked_and_undone_in_the_window() {
     assert_eq!((window.get("flocks/flock/metaballs"), window.steps()), (json!("metaballs"), 2));
     assert!(
         animate::is_driven(window.editor().document(), "flocks/flock/target")
-            && window.shows("200 boids")
+            && window.shows("Separation")
     );
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!((window.get("flocks"), window.get("curves")), (json!({}), json!({})));

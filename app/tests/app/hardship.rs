@@ -57,7 +57,7 @@ fn branches_that_edit_different_tiles_holes_rules_and_curves_merge_in_git() {
         (folder.ask("get p mow"), folder.ask("get p probes").as_object().unwrap().len());
     let pieces: Vec<_> = pieces.as_object().unwrap().keys().collect();
     for (branch, tile, rule, piece) in
-        [("a", "E1N1", "avenue", pieces[0]), ("b", "E2N1", "lane", pieces[1])]
+        [("a", "E1S1", "avenue", pieces[0]), ("b", "E2S1", "lane", pieces[1])]
     {
         git(&folder, &format!("checkout -b {branch} main"));
         folder.run(&format!("set p probes/{tile}-1.1of2/removed true"));

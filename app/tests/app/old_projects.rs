@@ -23,7 +23,8 @@ fn assert_holds(path: &str, now: &Value, then: &Value) {
 fn each_opens_with_every_value_and_no_problem() {
     let all =
         std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/projects")).unwrap();
-    let mut filled = std::collections::BTreeSet::new();
+    // The sources are not among the values, but a problem would say if one were lost.
+    let mut filled = std::collections::BTreeSet::from(["source_files".to_owned()]);
     for version in all.map(|own| own.unwrap().path()) {
         let store = Store::open(&version.join("project"), REGISTRY.schema().clone()).unwrap();
         assert_eq!(store.files().broken().next(), None);

@@ -167,9 +167,9 @@ fn copies_are_finer_near_the_camera_and_a_slider_shows_before_its_bake() {
             .collect::<Vec<_>>()
     };
     let (near, far) =
-        (levels(&project, vec3(10.0, 1.0, 10.0)), levels(&project, Vec3::splat(400.0)));
+        (levels(&project, vec3(-12.0, 1.0, 10.0)), levels(&project, Vec3::splat(400.0)));
     assert_eq!(far, [192; 180]);
-    assert!(near.len() == 180 && near.contains(&3072) && near.contains(&192));
+    assert!(near.len() == 180 && near.contains(&3072) && near.contains(&192), "{near:?}");
 
     project.document = project.document.apply([&Edit::set("rocks/shown", json!({}))]).unwrap();
     project.world = project.hurried(&mut Default::default());

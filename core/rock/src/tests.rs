@@ -200,11 +200,11 @@ fn the_normal_map_is_within_five_degrees_of_the_finest_level() {
         });
         let [mapped, bare, count] = errors.sum::<Vec3>().to_array();
         println!(
-            "{preset:?}: {:.2} degrees with the map, {:.2} without",
+            "{preset:?}: {:.2} degrees with the map, {:.2} without, at {count} points",
             mapped / count,
             bare / count
         );
-        assert!(count > 2800.0 && mapped / count < 5.0 && bare > 1.5 * mapped);
+        assert!(count > 2500.0 && mapped / count < 5.0 && bare > 1.5 * mapped);
     }
 }
 

@@ -151,7 +151,8 @@ impl Group {
         let own = document.record::<PartOverride>(&id).cloned().unwrap_or_default();
         let folder = self.owner.rfind('/').map(|at| &self.owner[..=at]);
         let beside = pictures.0.keys().map(String::as_str).filter(|path| {
-            folder.is_some_and(|own| path.starts_with(own))
+            // A texture that is imported on its own goes straight into sources/.
+            folder.is_some_and(|own| path.starts_with(own) || path.matches('/').count() == 1)
                 && limelight_formats::texture::is_texture_name(path)
         });
         let guessed = self.guess_files(

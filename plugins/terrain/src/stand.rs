@@ -78,6 +78,7 @@ pub fn buried(snapshot: Snapshot) -> Option<Problem> {
             let position = document.get(&format!("{path}/position")).ok();
             let position = position.and_then(|own| serde_json::from_value::<DVec3>(own).ok());
             position.is_some_and(|own| own.y + f64::from(SUNK_M) < snapshot.ground_m(own.xz()))
+                && !document.get(&format!("{path}/hidden")).is_ok_and(|own| own == true)
         };
         let all =
             document.entries(section).take(MOST_REVIEWED).map(|(id, _)| format!("{section}/{id}"));

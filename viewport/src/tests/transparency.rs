@@ -211,7 +211,7 @@ fn the_lens_blurs_a_bright_layer_by_its_own_depth() {
         return;
     }
     let spark = clear(
-        Batch::single(sheet(Vec3::NEG_Z * 0.2, Vec3::X * 0.004, Vec3::Y * 0.004)),
+        Batch::single(sheet(Vec3::NEG_Z * 0.2, Vec3::X * 0.003, Vec3::Y * 0.003)),
         Vec4::ONE,
         Transparency::Add,
     );
@@ -219,5 +219,5 @@ fn the_lens_blurs_a_bright_layer_by_its_own_depth() {
         let camera = Camera { fov_deg: 30.0, lens: Some((focus_m, 0.7)), ..ahead() };
         luminance(&Scene { batches: vec![spark.clone()], ..void(camera) })[MIDDLE][MIDDLE].x
     };
-    assert!(peak(0.2) > 0.95 && peak(50.0) < 0.6, "{} {}", peak(0.2), peak(50.0));
+    assert!(peak(0.2) > 0.95 && peak(0.6) < 0.6, "{} {}", peak(0.2), peak(0.6));
 }

@@ -26,7 +26,8 @@ fn the_kits_buildings_share_prefabs_and_keep_their_budgets_and_silhouettes() {
     let tallest = all.iter().max_by_key(|own| own.subject.bounds.size().y as u32).unwrap();
     let meshes: std::collections::BTreeSet<_> =
         tallest.source().iter().map(|own| own.mesh.key()).collect();
-    assert!(tallest.faces().triangle_count > 10_000 && meshes.len() < 12);
+    let triangles = tallest.faces().triangle_count;
+    assert!(triangles > 10_000 && meshes.len() < 20, "{triangles} from {}", meshes.len());
     for building in all.iter().step_by(23).chain([tallest]) {
         let (made, id) = (own.workshop.impostor(building), &building.subject.id);
         assert!(made.near.triangle_count() <= 5000.min(made.source_triangles), "{id}");

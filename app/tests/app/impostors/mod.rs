@@ -32,23 +32,23 @@ fn with_kit(map: Map) -> Folder {
 fn estate() -> Folder {
     let folder = Folder::new();
     folder.run("new p");
-    folder.write("paint.mtl", "newmtl paint\nKd 0 0.8 0\n");
+    folder.write("art/paint.mtl", "newmtl paint\nKd 0 0.8 0\n");
     for (name, size) in
         [("body", vec3(20.0, 30.0, 10.0)), ("thing", Vec3::splat(4.0)), ("shed", Vec3::splat(9.0))]
     {
-        folder.write(&format!("{name}.obj"), obj(&[(Vec3::ZERO, size)]));
-        folder.run(&format!("import p {name}.obj --as prefab"));
+        folder.write(&format!("art/{name}.obj"), obj(&[(Vec3::ZERO, size)]));
+        folder.run(&format!("import p art/{name}.obj --as prefab"));
     }
     let hall = json!({ "tags": ["building"], "items": {
-        "body": { "asset": "sources/body.obj" },
-        "tank": { "asset": "sources/thing.obj", "position": [2, 30, 2], "tags": ["hibernate"] },
-        "aerial": { "asset": "sources/thing.obj", "position": [12, 30, 2], "tags": ["Skip"] },
+        "body": { "asset": "sources/art/body.obj" },
+        "tank": { "asset": "sources/art/thing.obj", "position": [2, 30, 2], "tags": ["hibernate"] },
+        "aerial": { "asset": "sources/art/thing.obj", "position": [12, 30, 2], "tags": ["Skip"] },
     }});
     let edits = json!([
         { "set": "prefabs/hall", "value": hall },
         { "set": "instances/a", "value": { "asset": "prefabs/hall.json", "position": [30, 0, 30] } },
         { "set": "instances/b", "value": { "asset": "prefabs/hall.json", "position": [430, 0, 30], "rotation_deg": [0, 30, 0] } },
-        { "set": "instances/c", "value": { "asset": "sources/shed.obj", "position": [830, 0, 30] } },
+        { "set": "instances/c", "value": { "asset": "sources/art/shed.obj", "position": [830, 0, 30] } },
     ]);
     folder.write("edits.json", edits.to_string());
     folder.run("apply p edits.json");

@@ -66,10 +66,10 @@ fn a_fast_camera_has_its_tiles_loaded_ahead_and_sharper_mips_nearer() {
     assert_eq!(full(held(Vec3::X * 1.5)), [2, 3, 4]);
     assert_eq!(full(held(Vec3::X * 60.0)), [2, 3, 4, 5]);
     assert_eq!(full(held(Vec3::X * -60.0)), [1, 2, 3, 4]);
-    // At 5 texels a metre, each level serves twice as far as the last, from 400 m.
+    // At 5 texels a metre, each level serves twice as far as the last, from 400 m. Two zones have the first.
     assert_eq!(
         held(Vec3::ZERO).skins.values().map(|own| own.level).collect::<Vec<_>>(),
-        [0, 0, 0, 1, 2, 2]
+        [0, 0, 1, 1, 2, 2]
     );
 }
 
@@ -107,7 +107,7 @@ fn a_probe_has_its_own_block_in_full_wherever_the_camera_is() {
     folder.run(r#"set p probes/own {"position":[700,2,10]}"#);
     let project = folder.open("p");
     let snapshot = project.snapshot();
-    let mut scene = snapshot.scene(Camera::looking(Vec3::Z, Vec3::ZERO));
+    let mut scene = snapshot.scene(Camera::looking(vec3(60.0, 2.0, 20.0), Vec3::ZERO));
     snapshot.reflect(snapshot.document, &mut scene);
     let own = scene.reflections.maps.iter().find(|map| &*map.name.1 == "own").unwrap();
     let mut seen = own.surroundings.batches.clone();

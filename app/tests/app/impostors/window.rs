@@ -1,4 +1,6 @@
+use egui::accesskit::Role;
 use egui::{Key, Modifiers, PointerButton};
+use egui_kittest::kittest::Queryable;
 
 use super::*;
 use crate::harness::Window;
@@ -21,8 +23,14 @@ fn the_panel_measures_the_selected_building_and_its_override_undoes() {
     window.click("Atlases");
 
     let id = window.editor().snapshot().ids("impostors").next().unwrap().clone();
-    window.scroll_to("Sharpness");
-    window.click("Panes");
+    // The project's own setting comes after it.
+    window
+        .harness
+        .get_all_by_role_and_label(Role::CheckBox, "Panes")
+        .next()
+        .unwrap()
+        .click_accesskit();
+    window.settle();
     assert_eq!((window.get(&format!("impostors/{id}/panes")), window.steps()), (json!(false), 1));
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!(window.get(&format!("impostors/{id}/panes")), true);
@@ -42,7 +50,7 @@ fn the_world_map_flies_to_a_tile_and_bakes_and_exports_those_selected() {
     assert_eq!(window.editor().session.selection.within("tiles").len(), 2);
 
     window.click("Bake the selected tiles");
-    window.command("Light grid");
+    window.command("Show Light grid");
     wait_for(&mut window, "Baked ");
     let baked: Vec<_> =
         window.folder.contents("p/baked/lightgrid/noon").into_iter().map(|own| own.0).collect();
