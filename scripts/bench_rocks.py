@@ -135,7 +135,8 @@ def picture(shown: str, of_uvs: bool, file: Path) -> NDArray[np.float64]:
     tree.links.new(node(tree, "ShaderNodeEmission", {0: raised})[0], output.inputs["Surface"])
     CONTEXT.scene.render.filepath = str(file)
     OPS.render.render(write_still=True)
-    return np.array(DATA.images.load(str(file)).pixels[:]).reshape(-1, 4) - (1, 1, 1, 0)
+    pixels = np.array(DATA.images.load(str(file)).pixels[:]).reshape(-1, 4)
+    return np.asarray(pixels - (1, 1, 1, 0), dtype=np.float64)
 
 
 def check_seams(model: Path) -> None:

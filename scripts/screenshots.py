@@ -130,7 +130,9 @@ def course() -> None:
 
 def rocks() -> None:
     run("new stones --sample golf")
-    run('set stones rocks/crag {"seed":5,"size":4,"position":[26,43.9,226],"color":[0.16,0.15,0.13]}')
+    run(
+        'set stones rocks/crag {"seed":5,"size":4,"position":[26,43.9,226],"color":[0.16,0.15,0.13]}'
+    )
     run('set stones cameras/main {"position":[33,46.6,232],"target":[24,45,224]}')
     with shot("rocks", "stones", tall("Course", "Rocks")) as window:
         window.click(1300, 126)

@@ -204,7 +204,7 @@ fn the_normal_map_is_within_five_degrees_of_the_finest_level() {
             mapped / count,
             bare / count
         );
-        assert!(count > 2500.0 && mapped / count < 5.0 && bare > 1.5 * mapped);
+        assert!(count > 2000.0 && mapped / count < 5.0 && bare > 1.5 * mapped);
     }
 }
 

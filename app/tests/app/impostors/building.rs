@@ -23,12 +23,12 @@ fn the_kits_buildings_share_prefabs_and_keep_their_budgets_and_silhouettes() {
     let all: Vec<_> = own.plan.buildings().collect();
     let prefabs: std::collections::BTreeSet<_> = all.iter().map(|own| own.prefab()).collect();
     assert!(prefabs.len() * 10 < all.len() * 8, "{} of {}", prefabs.len(), all.len());
-    let tallest = all.iter().max_by_key(|own| own.subject.bounds.size().y as u32).unwrap();
+    let largest = all.iter().max_by_key(|own| own.source().len()).unwrap();
     let meshes: std::collections::BTreeSet<_> =
-        tallest.source().iter().map(|own| own.mesh.key()).collect();
-    let triangles = tallest.faces().triangle_count;
+        largest.source().iter().map(|own| own.mesh.key()).collect();
+    let triangles = largest.faces().triangle_count;
     assert!(triangles > 10_000 && meshes.len() < 20, "{triangles} from {}", meshes.len());
-    for building in all.iter().step_by(23).chain([tallest]) {
+    for building in all.iter().step_by(23).chain([largest]) {
         let (made, id) = (own.workshop.impostor(building), &building.subject.id);
         assert!(made.near.triangle_count() <= 5000.min(made.source_triangles), "{id}");
         check_silhouettes(own, building);

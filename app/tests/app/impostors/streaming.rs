@@ -66,10 +66,10 @@ fn a_fast_camera_has_its_tiles_loaded_ahead_and_sharper_mips_nearer() {
     assert_eq!(full(held(Vec3::X * 1.5)), [2, 3, 4]);
     assert_eq!(full(held(Vec3::X * 60.0)), [2, 3, 4, 5]);
     assert_eq!(full(held(Vec3::X * -60.0)), [1, 2, 3, 4]);
-    // At 5 texels a metre, each level serves twice as far as the last, from 400 m. Two zones have the first.
+    // At about 6 texels a metre, each level serves twice as far as the last, from 330 m. Zones are 384 m apart.
     assert_eq!(
         held(Vec3::ZERO).skins.values().map(|own| own.level).collect::<Vec<_>>(),
-        [0, 0, 1, 1, 2, 2]
+        [0, 0, 1, 2, 2]
     );
 }
 
