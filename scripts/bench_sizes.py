@@ -122,6 +122,7 @@ def timed(case: Case, size: int, is_capped: bool = False) -> tuple[float, int, s
                 cwd=scratch,
                 capture_output=True,
                 text=True,
+                check=False,
                 preexec_fn=cap_memory if is_capped else None,
             )
             if done.returncode:

@@ -44,6 +44,9 @@ def tall(workspace: str, panel: str, left: str = "Outliner") -> dict[str, object
 class Window:
     def __init__(self, process: int) -> None:
         self.stat = Path(f"/proc/{process}/stat")
+        search = ["xdotool", "search", "--sync", "--onlyvisible", "--pid", str(process)]
+        self.id = subprocess.check_output(search, text=True).split()[0]
+        self.send("windowfocus", self.id)
 
     def ticks(self) -> int:
         return sum(map(int, self.stat.read_text().rsplit(")", 1)[1].split()[11:13]))
@@ -57,7 +60,7 @@ class Window:
             time.sleep(0.8)
 
     def click(self, x: int, y: int) -> None:
-        self.send("mousemove", x, y)
+        self.send("mousemove", "--window", self.id, x, y)
         self.send("click", 1)
 
     def command(self, words: str) -> None:
@@ -80,11 +83,10 @@ def shot(name: str, project: str, layouts: dict[str, object]) -> Iterator[Window
         editor = subprocess.Popen([PROGRAM, project], env={**os.environ, "LIMELIGHT_HOME": home})
         try:
             window = Window(editor.pid)
-            window.send("search", "--sync", "--onlyvisible", "--pid", editor.pid, "windowfocus")
             yield window
             window.send("mousemove", 1000, 890)
             out = IMAGES / f"{name}.jpg"
-            subprocess.run(["import", "-window", "root", "-quality", "88", out], check=True)
+            subprocess.run(["import", "-window", window.id, "-quality", "88", out], check=True)
             window.send("key", "ctrl+s")
         finally:
             editor.kill()
@@ -120,7 +122,7 @@ def light_grid() -> None:
 
 def impostors() -> None:
     with shot("impostors", sample("city"), tall("Lighting", "Impostors", "World map")) as window:
-        window.click(760, 470)
+        window.click(760, 450)
 
 
 def course() -> None:
@@ -130,9 +132,8 @@ def course() -> None:
 
 def rocks() -> None:
     run("new stones --sample golf")
-    run(
-        'set stones rocks/crag {"seed":5,"size":4,"position":[26,43.9,226],"color":[0.16,0.15,0.13]}'
-    )
+    crag = '{"seed":5,"size":4,"position":[26,43.9,226],"color":[0.16,0.15,0.13]}'
+    run(f"set stones rocks/crag {crag}")
     run('set stones cameras/main {"position":[33,46.6,232],"target":[24,45,224]}')
     with shot("rocks", "stones", tall("Course", "Rocks")) as window:
         window.click(1300, 126)
@@ -148,7 +149,7 @@ def branches() -> None:
 def animation() -> None:
     with shot("animation", sample("demo"), {}) as window:
         window.command("Show Effects")
-        window.click(1200, 600)
+        window.click(1200, 580)
 
 
 def demo() -> None:

@@ -26,7 +26,9 @@ BAKE = ["--preset", "noon", "--preset", "night", "--quality", "draft", "--device
 
 
 def run(*arguments: object) -> str:
-    done = subprocess.run([PROGRAM, *map(str, arguments)], capture_output=True, text=True)
+    done = subprocess.run(
+        [PROGRAM, *map(str, arguments)], capture_output=True, text=True, check=False
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -42,7 +44,7 @@ def broken_runs(start: Path, verb: str, arguments: list[str]) -> Iterator[tuple[
                 inject = f"--inject={call}:{fault}:when={number}"
                 strace = ["strace", "-f", "-o", str(log), f"--trace={call}", inject]
                 command = [*strace, PROGRAM, verb, str(copy), *arguments]
-                done = subprocess.run(command, capture_output=True, text=True)
+                done = subprocess.run(command, capture_output=True, text=True, check=False)
                 if "INJECTED" not in log.read_text() and "SIGKILL" not in log.read_text():
                     break
                 is_explained = done.returncode <= 0 or "free some space" in done.stderr

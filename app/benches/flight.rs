@@ -151,18 +151,18 @@ fn main() {
     let island = registry.new_document(registry.samples.iter().find(|own| own.name == "manhattan"));
     let stretch = [CUT[1].y as f32, CUT[0].y as f32];
 
+    // The island comes first, so that the peak is its own.
+    let flown = Window::open(&folder.join("island"), &island).fly(ISLAND_Z);
+    timing::print_peak_memory();
+
     let mut window = Window::open(&folder.join("cut"), &cut(&registry, &island));
     let frames: Vec<_> = (0..3).flat_map(|_| window.fly(stretch)).collect();
     let tiles = window.channel::<Keyed<City>>().unwrap().tiles.len();
     let small = summary(&format!("{tiles} tiles"), frames.iter());
-    drop(window);
-
-    let frames = Window::open(&folder.join("island"), &island).fly(ISLAND_Z);
     let same = summary(
         "island, the same stretch",
-        frames.iter().filter(|own| (stretch[1]..stretch[0]).contains(&own.z)),
+        flown.iter().filter(|own| (stretch[1]..stretch[0]).contains(&own.z)),
     );
-    let whole = summary("island, end to end", frames.iter());
+    let whole = summary("island, end to end", flown.iter());
     println!("ratios of medians: {:.2} and {:.2}", same / small, whole / small);
-    timing::print_peak_memory();
 }

@@ -284,7 +284,7 @@ impl Behavior<Title> for Panes<'_, '_> {
         if !self.shrunk.contains(title) {
             return (*title).into();
         }
-        let icon = icon(&self.cx.snapshot.registry, title);
+        let icon = icon(self.cx.snapshot.registry, title);
         egui::RichText::new(icon.codepoint).font(theme::ICON).into()
     }
 
