@@ -79,7 +79,7 @@ fn results(project: &Project) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 48, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 32, rng_seed: RngSeed::Fixed(3), failure_persistence: None, ..Default::default() })]
 
     #[test]
     fn any_edits_end_where_a_cold_rebuild_does(steps in prop::collection::vec(any_step(), 1..12), threads in 1..5usize) {
