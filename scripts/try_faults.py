@@ -47,7 +47,8 @@ def broken_runs(start: Path, verb: str, arguments: list[str]) -> Iterator[tuple[
                 done = subprocess.run(command, capture_output=True, text=True, check=False)
                 if "INJECTED" not in log.read_text() and "SIGKILL" not in log.read_text():
                     break
-                is_explained = done.returncode <= 0 or "free some space" in done.stderr
+                causes = ["free some space", "could not be printed"]
+                is_explained = done.returncode <= 0 or any(own in done.stderr for own in causes)
                 assert is_explained, f"{call} {number}: {done.stderr}"
                 yield f"{title} at {call} {number}", copy
 

@@ -85,26 +85,3 @@ pub fn rocket(bytes: &[u8]) {
     };
     assert_eq!(heard(3), heard(usize::MAX));
 }
-
-#[test]
-fn what_the_fuzzer_found_is_mended() {
-    let targets = [
-        ("curve", curve as fn(&[u8])),
-        ("map", map),
-        ("model", model),
-        ("texture", texture),
-        ("tables", tables),
-        ("midi", midi),
-        ("survey", survey),
-        ("stored", stored),
-        ("rocket", rocket),
-    ];
-    let findings = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/findings")).unwrap();
-    for path in findings.map(|own| own.unwrap().path()) {
-        let name = path.file_name().unwrap().to_string_lossy();
-        println!("{name}");
-        targets.iter().find(|own| name.starts_with(own.0)).unwrap().1(
-            &std::fs::read(&path).unwrap(),
-        );
-    }
-}

@@ -74,7 +74,9 @@ pub fn main() -> ExitCode {
 /// Prints a result. A reader that has stopped reading, as `head` does, is no error.
 fn answer(text: impl std::fmt::Display) -> anyhow::Result<()> {
     match std::io::stdout().write_all(format!("{text}\n").as_bytes()) {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(error.into()),
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            anyhow::bail!("the result could not be printed: {error}")
+        }
         _ => Ok(()),
     }
 }

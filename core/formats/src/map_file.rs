@@ -12,6 +12,8 @@ use crate::{FormatError, drawing, geojson, osm};
 
 /// Past this from the origin, single-precision positions are off by a centimetre.
 const MAX_DISTANCE_M: f64 = 100_000.0;
+/// A small file can hold very long roads, and each tile that they cross costs memory.
+const MOST_ROADS_KM: f64 = 10_000.0;
 /// With fewer, the buildings do not say where the world is.
 const BUILDINGS_FOR_AN_EXTENT: usize = 50;
 /// Room around the buildings for the streets that front them.
@@ -227,7 +229,22 @@ impl MapFile {
             min: extent.min.max(DVec2::splat(-MAX_DISTANCE_M)),
             max: extent.max.min(DVec2::splat(MAX_DISTANCE_M)),
         };
+        let roads_km = features.iter().map(|own| road_length_m(own, extent)).sum::<f64>() / 1000.0;
+        if roads_km > MOST_ROADS_KM {
+            return Err(FormatError::new(format!(
+                "it has {roads_km:.0} km of roads and paths, and the limit is {MOST_ROADS_KM}; check its units, or cut a smaller part from it"
+            )));
+        }
         Ok((Map { features, extent }, tally))
+    }
+}
+
+fn road_length_m(feature: &Feature, within: Bounds) -> f64 {
+    match &feature.geometry {
+        Geometry::Lines(lines) if feature.tags.has("highway") => {
+            lines.iter().flat_map(|line| line.spans_in(within)).map(|(from, to)| to - from).sum()
+        }
+        _ => 0.0,
     }
 }
 

@@ -52,6 +52,20 @@ fn overpass_and_geojson_agree() {
 }
 
 #[test]
+fn more_than_ten_thousand_kilometres_of_road_are_refused() {
+    let read = |count: usize| {
+        let lines: Vec<_> = (0..count).map(|row| format!("[[0,{row}],[10000,{row}]]")).collect();
+        let text = format!(
+            r#"{{"type":"Feature","properties":{{"highway":"primary"}},"geometry":{{"type":"MultiLineString","coordinates":[{}]}}}}"#,
+            lines.join(",")
+        );
+        MapFile::read(text.as_bytes()).unwrap().into_map(&Projection::local(1.0))
+    };
+    assert!(read(999).is_ok());
+    assert!(read(1001).err().unwrap().to_string().contains("10010 km of roads"));
+}
+
+#[test]
 fn utm_matches_its_definition() {
     // Zone 31's central meridian, 3° east, has easting 500 km. 45° of meridian is 4,984,944.378 m.
     let projection = Projection::between("EPSG:4326", "EPSG:32631", dvec2(500_000.0, 0.0)).unwrap();
