@@ -144,7 +144,6 @@ TOO_LARGE: list[tuple[Case, int]] = [
     (nested_svg, 100_000),
     (keys, 1_000_001),
     (tiles, 1_000_000),
-    (outline, 100_001),
     (picture, 100_000),
     (raster, 1_000_000),
 ]
