@@ -151,16 +151,7 @@ impl Dock {
         problems: &[Problem],
     ) -> Option<usize> {
         let Self { viewport, panels, popped, .. } = self;
-        let mut panes = Panes {
-            cx,
-            viewport,
-            panels,
-            popped,
-            history,
-            problems,
-            step: None,
-            shrunk: Vec::new(),
-        };
+        let mut panes = Panes::new(cx, viewport, panels, popped, history, problems);
         let tree = &mut self.trees[self.workspace as usize];
         let is_shown = |title: Title| {
             !panes.popped.contains(title)
@@ -203,16 +194,7 @@ impl Dock {
             });
         }
         let Self { viewport, panels, popped, .. } = self;
-        let mut panes = Panes {
-            cx,
-            viewport,
-            panels,
-            popped,
-            history,
-            problems,
-            step: None,
-            shrunk: Vec::new(),
-        };
+        let mut panes = Panes::new(cx, viewport, panels, popped, history, problems);
         let room = egui::UiBuilder::new().max_rect(ui.available_rect_before_wrap()).id_salt(title);
         ui.scope_builder(room, |ui| panes.show(ui, title));
         panes.step
@@ -231,7 +213,18 @@ struct Panes<'a, 'b> {
     shrunk: Vec<Title>,
 }
 
-impl Panes<'_, '_> {
+impl<'a, 'b> Panes<'a, 'b> {
+    fn new(
+        cx: &'a mut Cx<'b>,
+        viewport: &'a mut Viewport,
+        panels: &'a mut BTreeMap<Title, Box<dyn Panel>>,
+        popped: &'a mut BTreeSet<Title>,
+        history: &'a History,
+        problems: &'a [Problem],
+    ) -> Self {
+        Self { cx, viewport, panels, popped, history, problems, step: None, shrunk: Vec::new() }
+    }
+
     fn show(&mut self, ui: &mut Ui, title: Title) {
         ui.shrink_clip_rect(ui.max_rect());
         match title {
