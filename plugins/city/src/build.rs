@@ -1,8 +1,6 @@
-//! From the maps' features to the city, sorted into tiles.
+//! From the maps' features to the city.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use limelight_derive::{Grid, Keyed, Tile};
+use limelight_derive::{Grid, Keyed};
 use limelight_geometry::{Bounds, Index, Polygon, boolean};
 use limelight_world::Id;
 use limelight_world::city::{
@@ -13,7 +11,7 @@ use limelight_world::map::{Feature, Geometry, Maps, Tally};
 use crate::buildings::{self, Footprint};
 use crate::roads::{self, RoadOverride};
 use crate::streets::{self, Way};
-use crate::{classify, junctions, kerbs};
+use crate::{classify, junctions, kerbs, tiles};
 
 /// A building may stand this far over the edge of the world before it is cut.
 const OVERHANG_M: f64 = 100.0;
@@ -39,7 +37,10 @@ pub fn tally(maps: &Maps) -> Tally {
 
 pub type Input = (Maps, Grid, Vec<ModelBuildings>, Vec<(Id, RoadOverride)>);
 
-pub fn city((maps, grid, models, overrides): &Input) -> City {
+/// The city, or an empty one and the limit that it is past.
+pub type Outcome = (Keyed<City>, Option<String>);
+
+pub fn city((maps, grid, models, overrides): &Input) -> Outcome {
     let Sorted { mut ways, outlines, parts, areas, lamps, .. } = sort(maps);
     let mut buildings = buildings::volumes(outlines, parts);
     buildings.extend(
@@ -64,7 +65,10 @@ pub fn city((maps, grid, models, overrides): &Input) -> City {
         areas: areas.into_iter().map(Keyed::new).collect(),
         lamps,
     };
-    into_tiles(*grid, whole)
+    match tiles::sort(*grid, whole) {
+        Ok(city) => (Keyed::new(city), None),
+        Err(cause) => (Keyed::new(City { grid: *grid, ..City::default() }), Some(cause)),
+    }
 }
 
 fn sort(maps: &Maps) -> Sorted<'_> {
@@ -203,78 +207,4 @@ fn clip(polygons: &[Polygon], extent: Bounds) -> Vec<Polygon> {
         }
     };
     polygons.iter().filter(|polygon| polygon.bounds().touches(extent)).flat_map(inside).collect()
-}
-
-pub fn into_tiles(grid: Grid, whole: District) -> City {
-    let mut districts = BTreeMap::<Tile, District>::new();
-    let tiles_of = |bounds: Bounds| grid.tiles_in(bounds.min, bounds.max);
-    let covered_by = |polygon: &Polygon| -> Vec<Tile> {
-        tiles_of(polygon.bounds())
-            .filter(|&tile| polygon.overlaps(grid.corners(tile).into()))
-            .collect()
-    };
-    for road in whole.roads.iter().filter(|road| road.level != Level::Tunnel) {
-        let mut tiles = BTreeSet::new();
-        for segment in road.line.segments() {
-            // A road that only reaches a tile's edge does not bring it into being.
-            let enters = |tile: &Tile| {
-                segment
-                    .clip(grid.corners(*tile).into())
-                    .is_some_and(|(from, to)| (to - from) * segment.length() > 1e-3)
-            };
-            tiles.extend(tiles_of(segment.bounds()).filter(enters));
-        }
-        tiles
-            .into_iter()
-            .for_each(|tile| districts.entry(tile).or_default().roads.push(road.clone()));
-    }
-    for building in &whole.buildings {
-        covered_by(&building.footprint)
-            .into_iter()
-            .for_each(|tile| districts.entry(tile).or_default().buildings.push(building.clone()));
-    }
-    for tile in whole
-        .areas
-        .iter()
-        .filter(|area| area.cover == Cover::Plaza)
-        .flat_map(|area| covered_by(&area.polygon))
-    {
-        districts.entry(tile).or_default();
-    }
-    let tiles: Vec<Tile> = districts.keys().copied().collect();
-    for tile in tiles.iter().flat_map(|&tile| grid.around(tile, 1.0)) {
-        districts.entry(tile).or_default();
-    }
-    for junction in &whole.junctions {
-        districts
-            .entry(grid.tile_at(junction.position))
-            .or_default()
-            .junctions
-            .push(junction.clone());
-    }
-    for lamp in &whole.lamps {
-        districts.entry(grid.tile_at(lamp.position)).or_default().lamps.push(lamp.clone());
-    }
-    let areas = Index::new(
-        whole
-            .areas
-            .iter()
-            .filter(|area| area.cover != Cover::Park)
-            .map(|area| (area.polygon.bounds(), area)),
-    );
-    for (&tile, district) in &mut districts {
-        let bounds = grid.corners(tile).into();
-        district.areas = areas
-            .touching(bounds)
-            .filter(|area| area.polygon.overlaps(bounds))
-            .map(|&area| area.clone())
-            .collect();
-        district.areas.sort_by_key(Keyed::key);
-    }
-    let districts = Keyed::new(
-        districts.into_iter().map(|(tile, district)| (tile, Keyed::new(district))).collect(),
-    );
-    let bounds = Bounds::of(tiles.iter().flat_map(|&tile| grid.corners(tile)));
-    let tile_names = tiles.iter().map(|tile| tile.to_string().into()).collect();
-    City { grid, tiles, tile_names, bounds, districts, whole: Keyed::new(whole), terrain: None }
 }

@@ -20,7 +20,9 @@ pub fn settle((city, terrain): &(Keyed<City>, Keyed<Terrain>)) -> City {
         _ => Keyed::new(raised(own, terrain)),
     });
     let whole = District { buildings: buildings.collect(), ..District::clone(&city.whole) };
-    City { terrain: Some(terrain.clone()), ..crate::build::into_tiles(city.grid, whole) }
+    // Nothing has moved in plan, so it is as far within the limits as it was.
+    let sorted = crate::tiles::sort(city.grid, whole).unwrap_or_default();
+    City { terrain: Some(terrain.clone()), ..sorted }
 }
 
 /// Its heights count from the highest ground at its corners, and its walls reach down to the lowest.

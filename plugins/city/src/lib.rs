@@ -17,6 +17,7 @@ mod road_tool;
 mod roads;
 mod stages;
 mod streets;
+mod tiles;
 mod tool;
 
 use limelight_api::{Command, Registry, Sample};

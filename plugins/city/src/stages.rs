@@ -12,7 +12,7 @@ use crate::kit::{self, CitySettings, Facades};
 use crate::roads::RoadOverride;
 use crate::{build, hills, mesh_buildings, mesh_streets};
 
-const CITY: Stage<build::Input, City> =
+const CITY: Stage<build::Input, build::Outcome> =
     Stage { name: "Reading the city", version: 1, compute: build::city };
 
 const SETTLE: Stage<(Keyed<City>, Keyed<Terrain>), City> =
@@ -60,31 +60,18 @@ const LOTS: TileStage<Extruded, (Site, Keyed<Vec<Batch>>, Facades), Lot> = TileS
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let maps = world.channels.get::<Maps>().cloned().unwrap_or_default();
     let models = world.channels.all().cloned().collect();
-    let mut city = pass.run(&CITY, &(maps, pass.grid, models, document.table()));
+    let (mut city, refusal) =
+        build::Outcome::clone(&pass.run(&CITY, &(maps, pass.grid, models, document.table())));
     if let Some(terrain) = world.channels.get::<Keyed<Terrain>>().filter(|_| !city.tiles.is_empty())
     {
         city = pass.run(&SETTLE, &(city, terrain.clone()));
     }
-    for (id, own) in document
-        .records::<RoadOverride>()
-        .filter(|(id, own)| !own.removed && city.whole.road(id).is_none())
-    {
-        let (path, problem) = (
-            format!("roads/{id}"),
-            match own.points {
-                Some(_) => Problem::new(
-                    Severity::Note,
-                    format!("The road {id} has only one point so far."),
-                ),
-                None => Problem::new(
-                    Severity::Warning,
-                    format!(
-                        "Orphan: the map has no road {id} any more. Your change does nothing for now."
-                    ),
-                ),
-            },
-        );
-        world.problems.push(problem.fix("Discard", vec![Edit::unset(&path)]).about(path));
+    match refusal {
+        Some(cause) => {
+            let message = format!("The city is too large, and is left out: {cause}.");
+            world.problems.push(Problem::new(Severity::Error, message).about("project".into()));
+        }
+        None => world.problems.extend(idle_roads(document, &city)),
     }
     if !city.tiles.is_empty() {
         let on_ground = |corner| {
@@ -102,6 +89,22 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
             .collect(),
     ));
     world.channels.publish(city);
+}
+
+/// The overrides that give no road, though they remove none.
+fn idle_roads(document: &Document, city: &City) -> impl Iterator<Item = Problem> {
+    let roads = document.records::<RoadOverride>();
+    roads.filter(|(id, own)| !own.removed && city.whole.road(id).is_none()).map(|(id, own)| {
+        let (severity, message) = match own.points {
+            Some(_) => (Severity::Note, format!("The road {id} has only one point so far.")),
+            None => (
+                Severity::Warning,
+                format!("Orphan: the map has no road {id} any more. Your change does nothing for now."),
+            ),
+        };
+        let path = format!("roads/{id}");
+        Problem::new(severity, message).fix("Discard", vec![Edit::unset(&path)]).about(path)
+    })
 }
 
 pub fn draw(document: &Document, pass: &mut Pass, world: &mut World) {

@@ -5,7 +5,7 @@ use limelight_api::GroundMap;
 use limelight_derive::{Grid, Keyed, Tile};
 use limelight_document::Id;
 use limelight_geometry::{Polygon, Raster, lift};
-use limelight_world::city::{Cover, KERB_HEIGHT_M, MAX_HALF_WIDTH_M, RoadClass, Site, Stretch};
+use limelight_world::city::{Cover, District, KERB_HEIGHT_M, Level, MAX_HALF_WIDTH_M, RoadClass, Site, Stretch};
 use serde::Serialize;
 
 use super::settings::Surface;
@@ -91,6 +91,16 @@ enum Layer {
 
 type Claim<'a> = (Layer, Surface, &'a Id, &'a str);
 
+/// Of the roads with their sidewalks, and the plazas. Ground that two of them share counts twice.
+pub fn paved_km2(whole: &Keyed<District>) -> f64 {
+    let roads = whole.roads.iter().filter(|road| road.level != Level::Tunnel).flat_map(|road| {
+        let segments = road.line.segments().zip(&road.half_widths_m);
+        segments.map(|(segment, half_m)| segment.length() * 2.0 * (half_m + road.sidewalk_m))
+    });
+    let plazas = whole.areas.iter().filter(|area| area.cover == Cover::Plaza);
+    roads.chain(plazas.map(|area| area.polygon.area())).sum::<f64>() / 1e6
+}
+
 /// With the outlines of the areas that are dark on purpose.
 pub fn survey((site, dark): &(Site, Vec<Keyed<Polygon>>)) -> Ground {
     let raster = Raster { bounds: site.bounds(), size: SIDE };
@@ -154,4 +164,22 @@ fn cover(site: &Site, stretch: Stretch, mut claim: impl FnMut(usize, Layer)) {
         };
         claim(row as usize * SIDE + column as usize, layer);
     }
+}
+
+#[test]
+fn the_paved_area_has_carriageways_and_sidewalks_but_no_tunnels() {
+    let road = |level| {
+        Keyed::new(limelight_world::city::Road {
+            id: "road".into(),
+            name: String::new(),
+            class: RoadClass::Residential,
+            level,
+            one_way: false,
+            line: limelight_geometry::Polyline::new(vec![DVec2::ZERO, DVec2::X * 1e5]).unwrap(),
+            half_widths_m: vec![3.0],
+            sidewalk_m: 2.0,
+        })
+    };
+    let roads = [Level::Ground, Level::Bridge, Level::Tunnel].map(road).into();
+    assert_eq!(paved_km2(&Keyed::new(District { roads, ..District::default() })), 2.0);
 }

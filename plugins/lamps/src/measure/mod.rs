@@ -20,7 +20,7 @@ use limelight_derive::{Grid, Keyed, Pass, Stage, TileMap, TileStage, by_tile, di
 use limelight_document::Document;
 use limelight_geometry::{Bounds, Polygon};
 use limelight_trace::{Emitter, Scenery};
-use limelight_world::city::{City, Site};
+use limelight_world::city::{City, District, Site};
 use serde::Serialize;
 
 pub use settings::Lighting;
@@ -35,6 +35,14 @@ use fittings::{Fitting, Fittings};
 use ground::{BLOCKS, Ground};
 use settings::Minima;
 use shine::Shining;
+
+/// Each square metre that is measured is kept in memory, at some 25 bytes.
+const MOST_PAVED_KM2: f64 = 50.0;
+/// After a change to a wider dark area, every block is looked at rather than those under it listed.
+const WIDEST_LISTED_M: f64 = 2000.0;
+
+const PAVED: Stage<Keyed<District>, f64> =
+    Stage { name: "Sizing the streets", version: 1, compute: ground::paved_km2 };
 
 /// The city, and the outlines that are dark on purpose.
 type Paving = (Keyed<City>, Vec<Keyed<Polygon>>);
@@ -60,7 +68,8 @@ const GROUND: TileStage<Paving, (Site, Vec<Keyed<Polygon>>), Ground> = TileStage
             min: own.bounds().min.max(paved.min),
             max: own.bounds().max.min(paved.max),
         });
-        (old.0 == new.0).then(|| shine::blocks_near(clipped, 0.0).collect())
+        let is_small = clipped.clone().all(|own| own.size().max_element() < WIDEST_LISTED_M);
+        (old.0 == new.0 && is_small).then(|| shine::blocks_near(clipped, 0.0).collect())
     },
 };
 
@@ -135,7 +144,11 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         .publish(Emitters(pass.run_tiles(&EMITTERS, &(lamps.tiles.clone(), fittings.clone()))));
     let city =
         channels.get::<Keyed<City>>().filter(|city| settings.measure && !city.tiles.is_empty());
-    let Some(city) = city else {
+    let paved_km2 = city.map_or(0.0, |city| *pass.run(&PAVED, &city.whole));
+    if paved_km2 > MOST_PAVED_KM2 {
+        world.problems.push(problems::too_much_street(paved_km2, MOST_PAVED_KM2));
+    }
+    let Some(city) = city.filter(|_| paved_km2 <= MOST_PAVED_KM2) else {
         let kept = fill::kept(lamps).flat_map(|lamp| fittings.emitters(lamp)).collect();
         world.channels.publish(Emitters(in_tiles(grid, kept)));
         return problems::list(document, world);

@@ -5,7 +5,7 @@ use limelight_api::{
     object, theme,
 };
 use limelight_derive::{Grid, Keyed};
-use limelight_document::{Document, Record};
+use limelight_document::{Document, Edit, Record};
 use limelight_geometry::rounded;
 use limelight_world::Aabb;
 use serde_json::{Value, json};
@@ -89,6 +89,15 @@ pub fn to_json(region: &Region, grid: Grid) -> Value {
         "cause": region.cause(),
         "reason": region.cause().words(),
     })
+}
+
+pub fn too_much_street(paved_km2: f64, most_km2: f64) -> Problem {
+    let message = format!(
+        "The city has {paved_km2:.1} km² of street, and at most {most_km2} km² can be measured and filled; cut a smaller part from it, or turn lighting/measure off."
+    );
+    let stop = Edit::set(format!("{}/measure", Lighting::SECTION), false);
+    let problem = Problem::new(Severity::Error, message).fix("Stop measuring", vec![stop]);
+    problem.about(Lighting::SECTION.into())
 }
 
 /// Slivers that the fill would not spend a lamp on are no problem, unless they break the limit.
