@@ -15,6 +15,9 @@ use crate::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage, differing};
 
 type Id = Arc<str>;
 
+/// An item that is farther from an orphan than this, in plan, is not offered in place of its own.
+const FARTHEST_OFFER_M: f64 = 500.0;
+
 /// A generated item that stands somewhere and can be corrected.
 pub trait Placed: Clone + Serialize + Send + Sync + 'static {
     type Override: Serialize;
@@ -27,7 +30,9 @@ pub trait Placed: Clone + Serialize + Send + Sync + 'static {
     fn rename(&mut self, id: Id);
     fn position(&self) -> DVec3;
     /// The point that decides which tile holds it.
-    fn home(&self) -> DVec2;
+    fn home(&self) -> DVec2 {
+        self.position().xz()
+    }
     /// Where the item was when it was corrected. An item added by hand has none.
     fn anchor(correction: &Self::Override) -> Option<DVec3>;
     /// Whether an override made at this distance may be about this item.
@@ -45,7 +50,7 @@ pub trait Placed: Clone + Serialize + Send + Sync + 'static {
 pub struct Orphan {
     pub id: Id,
     pub anchor: DVec3,
-    /// The nearest item with no override.
+    /// The nearest item with no override, if one is within 500 m.
     pub nearest: Option<(Id, DVec3)>,
 }
 
@@ -219,19 +224,18 @@ fn find_matches<T: Placed>((grid, generated, overrides): &MatchInput<T>) -> Matc
     let places = |tile: Tile| {
         (0..generated.get(&tile).map_or(0, |items| items.len())).map(move |index| (tile, index))
     };
-    let near = |anchor: DVec3| grid.around(grid.tile_at(anchor.xz()), 1.0).flat_map(places);
+    let within = |anchor: DVec3, reach_m: f64| {
+        let tiles = grid.tiles_in(anchor.xz() - reach_m, anchor.xz() + reach_m);
+        let measured = move |place| (item(place).position().xz().distance(anchor.xz()), place);
+        tiles.flat_map(places).map(measured)
+    };
 
     let mut candidates = Vec::new();
     for (number, (id, correction)) in overrides.iter().enumerate() {
         let Some(anchor) = T::anchor(correction) else { continue };
-        for tile in grid.tiles_in(anchor.xz() - T::REACH_M, anchor.xz() + T::REACH_M) {
-            for (index, item) in
-                generated.get(&tile).into_iter().flat_map(|items| items.iter()).enumerate()
-            {
-                let distance = item.position().xz().distance(anchor.xz());
-                if item.may_match(id, correction, distance) {
-                    candidates.push((distance, number, (tile, index)));
-                }
+        for (distance_m, place) in within(anchor, T::REACH_M) {
+            if item(place).may_match(id, correction, distance_m) {
+                candidates.push((distance_m, number, place));
             }
         }
     }
@@ -247,22 +251,19 @@ fn find_matches<T: Placed>((grid, generated, overrides): &MatchInput<T>) -> Matc
             patches.entry(tile).or_insert_with(blank).taken.push(original.id().clone());
             matches.originals.insert(id.clone(), original.clone());
         } else if let Some(anchor) = T::anchor(correction) {
-            let nearest = |places: &mut dyn Iterator<Item = (Tile, usize)>| {
-                let free = places.filter(|place| !taken.contains(place)).map(item);
-                let distance = |item: &T| item.position().distance(anchor);
-                let nearest = free.min_by(|a, b| distance(a).total_cmp(&distance(b)))?;
-                let is_held = overrides.iter().any(|(id, _)| id == nearest.id());
-                Some((
-                    if is_held {
-                        displaced_id(nearest.id(), overrides)
-                    } else {
-                        nearest.id().clone()
-                    },
-                    nearest.position(),
-                ))
-            };
-            let nearest = nearest(&mut near(anchor))
-                .or_else(|| nearest(&mut generated.keys().copied().flat_map(places)));
+            // Most have one close by, which spares looking at all that is within the limit.
+            let nearest = [0.1, 1.0].into_iter().find_map(|share| {
+                let reach_m = share * FARTHEST_OFFER_M;
+                let free = within(anchor, reach_m)
+                    .filter(|(distance_m, place)| *distance_m <= reach_m && !taken.contains(place));
+                free.min_by(|a, b| a.0.total_cmp(&b.0))
+            });
+            let nearest = nearest.map(|(_, place)| {
+                let own = item(place).id();
+                let is_held = overrides.iter().any(|(id, _)| id == own);
+                let name = if is_held { displaced_id(own, overrides) } else { own.clone() };
+                (name, item(place).position())
+            });
             matches.orphans.push(Orphan { id: id.clone(), anchor, nearest });
         }
         match T::corrected(id, original.map(|(_, original)| original), correction) {
@@ -305,4 +306,42 @@ fn patch_tile<T: Placed>((generated, patch): &PatchInput<T>) -> Vec<T> {
     }
     items.sort_by(|a, b| a.id().cmp(b.id()));
     items
+}
+
+#[test]
+fn an_orphan_is_offered_the_nearest_item_within_500_metres() {
+    #[derive(Clone, Serialize)]
+    struct Post(Id, f64);
+
+    impl Placed for Post {
+        type Override = f64;
+        const STAGES: [&'static str; 4] = [""; 4];
+        const REACH_M: f64 = 1.0;
+
+        fn id(&self) -> &Id {
+            &self.0
+        }
+        fn rename(&mut self, id: Id) {
+            self.0 = id;
+        }
+        fn position(&self) -> DVec3 {
+            DVec3::X * self.1
+        }
+        fn anchor(east_m: &f64) -> Option<DVec3> {
+            Some(DVec3::X * *east_m)
+        }
+        fn may_match(&self, _: &str, _: &f64, _: f64) -> bool {
+            false
+        }
+        fn corrected(_: &Id, _: Option<&Self>, _: &f64) -> Option<(Self, bool)> {
+            None
+        }
+    }
+
+    let (grid, posts) = (Grid::default(), [Post("west".into(), -10.0), Post("east".into(), 260.0)]);
+    let posts = crate::by_tile(posts.map(|post| (grid.tile_at(post.home()), post)));
+    for (east_m, expected) in [(127.0, Some("east")), (-509.0, Some("west")), (-511.0, None)] {
+        let matches = find_matches::<Post>(&(grid, posts.clone(), vec![("lost".into(), east_m)]));
+        assert_eq!(matches.orphans[0].nearest.as_ref().map(|own| &*own.0), expected);
+    }
 }

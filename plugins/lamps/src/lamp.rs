@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, Vec3Swizzles};
+use glam::DVec3;
 use limelight_derive::overrides::Placed;
 use limelight_document::{Document, Id};
 use limelight_geometry::{lift, millimetres, plan_direction};
@@ -123,10 +123,6 @@ impl Placed for Lamp {
 
     fn position(&self) -> DVec3 {
         self.position
-    }
-
-    fn home(&self) -> DVec2 {
-        self.position.xz()
     }
 
     fn anchor(correction: &LampOverride) -> Option<DVec3> {

@@ -1,6 +1,6 @@
 //! A copy of a design, standing somewhere.
 
-use glam::{Affine3A, DVec2, DVec3, Vec3Swizzles};
+use glam::{Affine3A, DVec3};
 use limelight_derive::overrides::Placed;
 use limelight_document::{Document, Id};
 use serde::Serialize;
@@ -52,10 +52,6 @@ impl Placed for PlacedRock {
 
     fn position(&self) -> DVec3 {
         self.position
-    }
-
-    fn home(&self) -> DVec2 {
-        self.position.xz()
     }
 
     fn anchor(correction: &RockOverride) -> Option<DVec3> {
