@@ -27,7 +27,7 @@ pub struct Request {
     pub bakes: Bakes,
     pub order: Order,
     pub focus: DVec2,
-    /// None means all.
+    /// With none, all.
     pub tiles: Vec<Tile>,
 }
 
@@ -140,7 +140,8 @@ impl Shared {
     fn run(&self, choice: Choice) -> Result<String, String> {
         let (mut device, begun) = (Device::open(choice)?, Instant::now());
         let (mut status, mut catalog, mut traced) = (Status::default(), Catalog::default(), 0);
-        let mut work = Queue::default();
+        // A forced tile is still due once it is baked, so its cost is taken off what is left.
+        let (mut work, mut forced) = (Queue::default(), Duration::ZERO);
         while let Some(request) =
             self.proceed(|own| own.plan.is_complete).map(|own| own.request.clone())
         {
@@ -160,10 +161,13 @@ impl Shared {
                     instead.collect::<String>()
                 ));
             };
-            let (cost, left) = (
-                order.estimate(status.tiles[&tile].due_cost),
-                status.time_left(&request.order, &request.tiles),
-            );
+            let cost = order.estimate(status.tiles[&tile].due_cost);
+            let left = status.time_left(&request.order, &request.tiles).saturating_sub(forced);
+            forced = match request.order.forces {
+                true if order == request.order => forced + cost,
+                true => forced,
+                false => Duration::ZERO,
+            };
             let (spent, mut resumed) = (self.state().progress.spent, Instant::now());
             let mut report = |share: f32| {
                 self.change(|State { progress, .. }| {

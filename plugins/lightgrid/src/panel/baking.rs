@@ -6,7 +6,7 @@ use limelight_api::{Action, Cx, counted, grouped, icons, size, theme};
 use limelight_bake::grid::SAMPLES;
 use limelight_world::Preset;
 
-use super::{GridPanel, WantsBake, span};
+use super::{GridPanel, Scope, WantsBake, span};
 use crate::GridSettings;
 use crate::bake::{Choice, Order};
 use crate::plan::Plan;
@@ -19,10 +19,12 @@ impl GridPanel {
     pub(super) fn buttons(&self, ui: &mut Ui, cx: &mut Cx) {
         let Some(baker) = &self.baker else {
             let help = "Bake what is missing or stale, nearest the camera first (Ctrl+B)";
-            if widgets::button(ui, icons::ICON_PLAY_ARROW, "Bake", help, self.status.all.has_work)
-                .clicked()
-            {
-                cx.session.set_draft(WantsBake(Some(Vec::new())));
+            let has_work = self.status.all.has_work;
+            let bakes = widgets::button(ui, icons::ICON_PLAY_ARROW, "Bake", help, has_work).clicked();
+            let again = "Bake everything again, even what is not marked stale";
+            let forces = widgets::icon_button(ui, icons::ICON_REFRESH, again, false).clicked();
+            if bakes || forces {
+                cx.session.set_draft(WantsBake(Some(Scope { tiles: Vec::new(), forces })));
                 ui.ctx().request_repaint();
             }
             let help = "Export each tile's volumes, its bake, and a KTX2 volume for Bevy";

@@ -27,24 +27,32 @@ pub const BAKE: Command = Command {
     label: "Bake the light grid",
     keys: Some((egui::Modifiers::COMMAND, egui::Key::B)),
     run: |cx| {
-        cx.session.set_draft(WantsBake(Some(Vec::new())));
+        cx.session.set_draft(WantsBake(Some(Scope::default())));
         cx.actions.push(Action::Reveal(TITLE));
     },
 };
 
-/// A draft of the session: the tiles to bake, where none means all.
+/// What a bake is asked to cover.
 #[derive(Clone, Default)]
-struct WantsBake(Option<Vec<Tile>>);
+struct Scope {
+    /// With none, all.
+    tiles: Vec<Tile>,
+    /// What is up to date too.
+    forces: bool,
+}
+
+/// A draft of the session.
+#[derive(Clone, Default)]
+struct WantsBake(Option<Scope>);
 
 #[derive(Default)]
 pub struct GridPanel {
     status: Status,
     baker: Option<Baker>,
-    /// Of the bake that is running, or of the last.
+    /// These two are of the bake that is running, or of the last.
     progress: Progress,
+    scope: Scope,
     device: Choice,
-    /// What that bake is limited to, unless there are none.
-    tiles: Vec<Tile>,
 }
 
 /// `12 s`, `4 min`, `2.5 h`.
@@ -69,12 +77,12 @@ impl Panel for GridPanel {
             cx.session.set_draft(tiles::Tallies(self.status.tiles.clone(), order.presets));
         }
         let focus = cx.camera().target.xz().as_dvec2();
-        self.tiles = wants_bake.clone().unwrap_or(std::mem::take(&mut self.tiles));
-        let tiles = &self.tiles;
+        self.scope = wants_bake.clone().unwrap_or(std::mem::take(&mut self.scope));
+        let Scope { tiles, forces } = &self.scope;
         let request = || Request {
             plan: plan.clone(),
             bakes: bakes.clone(),
-            order,
+            order: Order { forces: *forces, ..order },
             focus,
             tiles: tiles.clone(),
         };

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use limelight_api::{TileCommand, TileLayer, counted, icons, theme};
 use limelight_derive::{Keyed, Tile};
 
-use super::WantsBake;
+use super::{Scope, WantsBake};
 use crate::status::Tally;
 
 /// A draft of the session, with the presets that are ordered.
@@ -40,5 +40,8 @@ pub const BAKE: TileCommand = TileCommand {
     icon: icons::ICON_PLAY_ARROW,
     label: "Bake the selected tiles",
     help: "Their light grid, with its panel's settings",
-    run: |cx| cx.session.set_draft(WantsBake(Some(cx.session.selection.tiles()))),
+    run: |cx| {
+        let scope = Scope { tiles: cx.session.selection.tiles(), forces: false };
+        cx.session.set_draft(WantsBake(Some(scope)));
+    },
 };
