@@ -36,7 +36,7 @@ pub fn add_rule(cx: &mut Cx) {
     let rules = rules_in_order(cx.document());
     let (neighbour, step) =
         if tiles.is_empty() { (rules.last(), 10) } else { (rules.first(), -10) };
-    let order = neighbour.map_or(0, |(_, rule)| rule.order + step);
+    let order = neighbour.map_or(0, |(_, rule)| rule.order.saturating_add(step));
     cx.add(
         "Add lamp rule",
         LampRule::SECTION,

@@ -1,5 +1,5 @@
 use egui::{Color32, Stroke};
-use glam::Vec3;
+use glam::{Vec3, Vec3Swizzles};
 use limelight_api::{Cx, Marker, Placing, Tool, View, icons, placed, theme};
 use limelight_derive::overrides::Corrected;
 use limelight_document::{Edit, Record};
@@ -16,12 +16,8 @@ pub const PLACING: Placing = Placing {
     label: "Add probe",
     on_surfaces: false,
     click: |cx, point| {
-        placed::add(
-            cx,
-            "Add probe",
-            ProbeOverride::SECTION,
-            point.with_y(cx.document().settings::<ProbeRules>().height),
-        )
+        let height_m = cx.document().settings::<ProbeRules>().height;
+        placed::add(cx, PLACING.label, ProbeOverride::SECTION, point.with_y(point.y + height_m))
     },
 };
 
@@ -94,7 +90,7 @@ fn overlay(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
         view.wire_box(&painter, probe.volume().corners(), Stroke::new(1.0, color(probe.reason)));
         view.line(
             &painter,
-            [probe.position.as_vec3(), probe.position.with_y(0.0).as_vec3()],
+            [probe.position.as_vec3(), cx.snapshot.on_ground(probe.position.xz())],
             Stroke::new(1.0, color(probe.reason)),
         );
     }

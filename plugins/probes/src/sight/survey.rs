@@ -133,8 +133,8 @@ impl Survey {
         let height = angles(middle)[1] - angles(middle)[0];
         let count = (openings.len() as f64 + height / columns::WIDTH).min(MOST_RAYS);
         let bounds = building.footprint.bounds();
-        let beyond_m =
-            eye.distance(lift(bounds.center(), 0.0)) + bounds.size().length() + building.top_m;
+        let size = lift(bounds.size(), building.top_m - building.base_m);
+        let beyond_m = eye.distance(lift(bounds.center(), building.top_m)) + size.length() + 1.0;
         (0..=count as usize).any(|step| {
             let [along, down] = R2.map(|stride| (0.5 + stride * step as f64).fract());
             let opening = &openings[(along * openings.len() as f64) as usize];
