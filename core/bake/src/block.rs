@@ -11,7 +11,7 @@ use crate::tracer::{Geometry, Surroundings, Tracer};
 use crate::{Quality, StandIn};
 
 /// With more, a bake would pass 2 GB.
-pub const MOST_TRIANGLES: usize = 3_000_000;
+const MOST_TRIANGLES: usize = 3_000_000;
 /// Patches times their directions. What they see takes two bytes for each.
 const MOST_PATCH_RAYS: usize = 250_000_000;
 const MOST_PATCHES: usize = 800_000;

@@ -13,7 +13,7 @@ mod ring;
 mod surface;
 mod tracer;
 
-pub use block::{Block, LitBlock, MOST_TRIANGLES};
+pub use block::{Block, LitBlock};
 pub use census::{Column, StandIn, census};
 pub use occlusion::Occlusion;
 pub use quality::Quality;

@@ -99,9 +99,8 @@ impl Occlusion {
                     *matrix,
                 )) {
                     let darkened = |own: u8| {
-                        (srgb::from_linear(srgb::to_linear(f32::from(own) / 255.0) * openness)
-                            * 255.0
-                            + 0.5) as u8
+                        (srgb::from_linear(srgb::byte_to_linear(own) * openness) * 255.0 + 0.5)
+                            as u8
                     };
                     vertex.srgb[..3].iter_mut().for_each(|own| *own = darkened(*own));
                 }

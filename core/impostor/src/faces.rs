@@ -4,6 +4,8 @@ use glam::{Vec2, Vec3};
 use limelight_world::library::Shape;
 use limelight_world::{Aabb, Material, Slot, Vertex};
 
+use crate::soup::normal_of;
+
 /// What glTF gives everything that is not metal.
 const DIELECTRIC_REFLECTANCE: f32 = 0.04;
 
@@ -37,8 +39,7 @@ pub struct Faces {
 impl Face {
     /// Twice its area long.
     pub fn normal(&self) -> Vec3 {
-        let [a, b, c] = self.corners;
-        (b - a).cross(c - a)
+        normal_of(self.corners)
     }
 }
 

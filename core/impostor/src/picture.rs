@@ -1,11 +1,11 @@
 //! Orthographic pictures of faces under one light, and how two sets of faces differ in them.
 
 use glam::{Mat3, UVec2, Vec2, Vec3, uvec2, vec3};
+use limelight_trace::raster::{Raster, shares};
 use limelight_world::Aabb;
 
 use crate::Faces;
 use crate::soup::normal_of;
-use limelight_trace::raster::{Raster, shares};
 
 /// What a surface shows as without its colour.
 const CLAY: f32 = 0.55;

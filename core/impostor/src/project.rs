@@ -1,11 +1,11 @@
 //! Projects a building's source into its rectangle of the atlas.
 
 use glam::{UVec2, Vec2, Vec2Swizzles, Vec3, Vec4, Vec4Swizzles, uvec2, vec3};
+use limelight_trace::raster::{Raster, shares};
 use serde::{Deserialize, Serialize};
 
 use crate::charts::Chart;
 use crate::{Faces, Impostor};
-use limelight_trace::raster::{Raster, shares};
 
 /// A face that is more nearly edge on than this cosine covers no texel of a view.
 const EDGE_ON: f32 = 0.02;

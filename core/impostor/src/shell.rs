@@ -135,9 +135,7 @@ impl Impostor {
         }
         mesh
     }
-}
 
-impl Impostor {
     /// One of its shells, with no colour.
     pub fn bare(&self, shell: &Shell) -> Faces {
         Faces::new(vec![self.shape(shell, None)])

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use glam::{Affine3A, Vec3, Vec3A};
-use limelight_derive::Key;
 use limelight_world::{Aabb, Batch};
 use obvhs::ray::Ray;
 use serde::{Serialize, Serializer};
@@ -16,8 +15,6 @@ pub struct Hit {
     pub distance_m: f32,
     /// A unit vector, on the side that the ray came from.
     pub normal: Vec3,
-    /// The [`Batch::key`] of what was met.
-    pub batch: Key,
 }
 
 /// All that casts a shadow. Every face is opaque, from both sides.
@@ -56,14 +53,14 @@ impl Occluders {
     }
 
     pub(crate) fn first_hit(&self, ray: Ray) -> Option<Hit> {
-        let (distance_m, (batch, normal)) =
+        let (distance_m, normal) =
             self.instances.nearest(ray, |ray, (batch, model_from_world)| {
                 let (own, stretch) = in_model(ray, model_from_world);
                 let (distance, normal) = self.shapes[*batch].first_hit(own)?;
-                Some((distance / stretch, (*batch, model_from_world.matrix3.transpose() * normal)))
+                Some((distance / stretch, model_from_world.matrix3.transpose() * normal))
             })?;
         let normal = normal.normalize_or(Vec3::Y) * -normal.dot(ray.direction.into()).signum();
-        Some(Hit { distance_m, normal, batch: self.batches[batch].key() })
+        Some(Hit { distance_m, normal })
     }
 }
 

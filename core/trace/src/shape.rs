@@ -30,7 +30,10 @@ impl Triangles {
 
     /// Whether one lies within a distance along a unit vector.
     pub fn blocks(&self, origin: Vec3, direction: Vec3, distance: f32) -> bool {
-        let ray = Ray::new(origin.into(), direction.into(), 0.0, distance);
+        self.stop(Ray::new(origin.into(), direction.into(), 0.0, distance))
+    }
+
+    fn stop(&self, ray: Ray) -> bool {
         self.0.any(ray, |triangle| meet(&ray, *triangle).is_some())
     }
 }
@@ -52,17 +55,18 @@ impl Shape {
         })
     }
 
-    fn triangles(&self) -> &Tree<[Vec3; 3]> {
-        &self.triangles.get_or_init(|| Triangles::new(self.mesh.triangles())).0
+    fn triangles(&self) -> &Triangles {
+        self.triangles.get_or_init(|| Triangles::new(self.mesh.triangles()))
     }
 
     pub fn blocks(&self, ray: Ray) -> bool {
-        self.triangles().any(ray, |triangle| meet(&ray, *triangle).is_some())
+        self.triangles().stop(ray)
     }
 
     /// The distance, and a normal of any length and on either side.
     pub fn first_hit(&self, ray: Ray) -> Option<(f32, Vec3)> {
         self.triangles()
+            .0
             .nearest(ray, |ray, &[a, b, c]| Some((meet(ray, [a, b, c])?, (b - a).cross(c - a))))
     }
 }

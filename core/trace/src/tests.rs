@@ -73,10 +73,7 @@ fn all_of_a_street_lamps_lumens_land_on_the_ground_and_most_in_front() {
 
 #[test]
 fn the_trees_agree_with_trying_every_triangle() {
-    let noise = |seed: u32| {
-        let mut random = limelight_geometry::Random::named(&seed.to_string());
-        Vec3::from([(); 3].map(|()| random.between(-0.5, 0.5) as f32))
-    };
+    let noise = |seed: u32| limelight_geometry::Random::named(&seed.to_string()).vector() / 2.0;
     let place = |n: u32| {
         Affine3A::from_scale_rotation_translation(
             noise(n) * 8.0,
@@ -93,13 +90,13 @@ fn the_trees_agree_with_trying_every_triangle() {
             let to = move |own: &Instance| {
                 ray.placed(own.world_from_model().inverse()).hit_mesh(&batch.mesh)
             };
-            batch.instances.iter().filter_map(to).map(|distance| (distance, batch.key()))
+            batch.instances.iter().filter_map(to)
         });
-        let expected = distances.filter(|hit| hit.0 < 10.0).min_by(|a, b| a.0.total_cmp(&b.0));
+        let expected = distances.filter(|&distance| distance < 10.0).min_by(f32::total_cmp);
         assert_eq!(scenery.blocks(ray.origin, ray.direction, 10.0), expected.is_some(), "ray {n}");
         let found = scenery.first_hit(ray.origin, ray.direction, 10.0);
-        assert_eq!(found.map(|hit| hit.batch), expected.map(|hit| hit.1), "ray {n}");
-        assert!(found.zip(expected).is_none_or(|(hit, own)| (hit.distance_m - own.0).abs() < 0.01));
+        assert_eq!(found.is_some(), expected.is_some(), "ray {n}");
+        assert!(found.zip(expected).is_none_or(|(hit, own)| (hit.distance_m - own).abs() < 0.01));
         hits += usize::from(expected.is_some());
     }
     assert!((100..900).contains(&hits), "{hits}");

@@ -9,9 +9,9 @@ use limelight_world::city::{
 use limelight_world::map::{Feature, Geometry, Maps, Tally};
 
 use crate::buildings::{self, Footprint};
-use crate::roads::{self, RoadOverride};
+use crate::model::RoadOverride;
 use crate::streets::{self, Way};
-use crate::{classify, junctions, kerbs, tiles};
+use crate::{classify, junctions, kerbs, roads, tiles};
 
 /// A building may stand this far over the edge of the world before it is cut.
 const OVERHANG_M: f64 = 100.0;

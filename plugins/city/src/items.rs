@@ -64,10 +64,6 @@ fn city(world: &World) -> impl Iterator<Item = &Keyed<City>> {
     world.channels.all()
 }
 
-fn block(bounds: Bounds, base_m: f64, top_m: f64) -> Aabb {
-    Aabb::of([lift(bounds.min, base_m).as_vec3(), lift(bounds.max, top_m).as_vec3()])
-}
-
 fn tile(snapshot: Snapshot, id: &str) -> Option<Item> {
     let (city, tile) = (snapshot.channel::<Keyed<City>>()?, id.parse::<Tile>().ok()?);
     let district = city.districts.get(&tile).filter(|_| city.tiles.binary_search(&tile).is_ok())?;
@@ -91,7 +87,7 @@ fn road(snapshot: Snapshot, id: &str) -> Option<Item> {
     let values = json!({
         "name": road.name, "class": road.class, "level": road.level,
         "width": rounded(widest_m, 2), "length": rounded(road.line.length(), 2), "points": points,
-    "sidewalk": road.sidewalk_m, "removed": false,
+        "sidewalk": road.sidewalk_m, "removed": false,
     });
     let class = label_of(values["class"].as_str().unwrap_or_default());
     Some(Item {
@@ -142,6 +138,6 @@ fn building(snapshot: Snapshot, id: &str) -> Option<Item> {
             json!({ "base": rounded(building.base_m, 2), "top": rounded(building.top_m, 2), "role": building.role, "footprint": rings }),
         ),
         note: format!("{:.0} m tall, on {:.0} m²", building.height_m(), building.footprint.area()),
-        bounds: block(building.footprint.bounds(), building.base_m, building.top_m),
+        bounds: crate::mesh_buildings::bounds(building),
     })
 }

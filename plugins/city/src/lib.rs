@@ -13,6 +13,7 @@ mod kerbs;
 mod kit;
 mod mesh_buildings;
 mod mesh_streets;
+mod model;
 mod road_tool;
 mod roads;
 mod stages;
@@ -23,8 +24,8 @@ mod tool;
 use limelight_api::{Command, Registry, Sample};
 
 pub fn register(registry: &mut Registry) {
-    registry.section::<roads::RoadOverride>();
-    registry.section::<kit::CitySettings>();
+    registry.section::<model::RoadOverride>();
+    registry.section::<model::CitySettings>();
     registry.commands.push(Command::adding("Draw road", road_tool::start));
     registry.inspectors.push(("roads", road_tool::inspect));
     registry.steps.push(stages::derive);

@@ -1,9 +1,9 @@
 //! Extruded footprints.
 
 use glam::{Vec2, dvec2};
-use limelight_geometry::Bounds;
+use limelight_geometry::{Bounds, lift};
 use limelight_world::city::{Building, District, Role};
-use limelight_world::{Batch, Finish, Mesh, Pattern};
+use limelight_world::{Aabb, Batch, Finish, Mesh, Pattern};
 
 use crate::classify::STOREY_M;
 
@@ -44,6 +44,11 @@ impl Colors {
 
 pub fn is_tower(building: &Building) -> bool {
     building.height_m() > TOWER_M || building.role == Role::Part
+}
+
+pub fn bounds(building: &Building) -> Aabb {
+    let Bounds { min, max } = building.footprint.bounds();
+    Aabb::of([lift(min, building.base_m), lift(max, building.top_m)].map(|own| own.as_vec3()))
 }
 
 /// One that spans several tiles belongs to only one of them.

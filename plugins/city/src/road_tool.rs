@@ -9,7 +9,7 @@ use limelight_geometry::rounded;
 use limelight_world::city::City;
 use serde_json::json;
 
-use crate::roads::RoadOverride;
+use crate::model::RoadOverride;
 
 /// Each click adds a point to the end of the selected road, or begins one.
 pub const DRAWING: Placing = Placing {

@@ -8,9 +8,8 @@ use limelight_world::map::Maps;
 use limelight_world::terrain::Terrain;
 use limelight_world::{Aabb, Batch};
 
-use crate::kit::{self, CitySettings, Facades};
-use crate::roads::RoadOverride;
-use crate::{build, hills, mesh_buildings, mesh_streets};
+use crate::model::{CitySettings, Facades, RoadOverride};
+use crate::{build, hills, kit, mesh_buildings, mesh_streets};
 
 const CITY: Stage<build::Input, build::Outcome> =
     Stage { name: "Reading the city", version: 1, compute: build::city };
@@ -99,7 +98,9 @@ fn idle_roads(document: &Document, city: &City) -> impl Iterator<Item = Problem>
             Some(_) => (Severity::Note, format!("The road {id} has only one point so far.")),
             None => (
                 Severity::Warning,
-                format!("Orphan: the map has no road {id} any more. Your change does nothing for now."),
+                format!(
+                    "Orphan: the map has no road {id} any more. Your change does nothing for now."
+                ),
             ),
         };
         let path = format!("roads/{id}");

@@ -88,10 +88,6 @@ fn material_of(building: &Building) -> usize {
     usize::from(building.subject.origin != Origin::Model)
 }
 
-fn srgb_bytes(linear: Vec3) -> [u8; 4] {
-    linear.map(srgb::from_linear).extend(1.0).to_array().map(|own| (own * 255.0 + 0.5) as u8)
-}
-
 impl Zone {
     pub(crate) fn new(
         plan: Keyed<ZonePlan>,
@@ -154,7 +150,7 @@ impl Zone {
             let position = matrix.transform_point3(vertex.position);
             let mut placed =
                 Vertex::new(position, turn * vertex.normal(), vertex.uv * scale + shift);
-            placed.srgb = srgb_bytes(color);
+            placed.srgb = srgb::bytes(color.map(srgb::from_linear).extend(1.0));
             placed
         }));
         let order = if matrix.matrix3.determinant() < 0.0 { [0, 2, 1] } else { [0, 1, 2] };

@@ -13,12 +13,12 @@ mod measure;
 mod model;
 mod night;
 mod obstacles;
+mod paint;
 mod panel;
 mod place;
 mod polar;
 mod report;
 mod settle;
-mod shine;
 mod spacing;
 mod stages;
 mod styles;
@@ -26,7 +26,6 @@ mod tool;
 mod verge;
 
 use limelight_api::{Collection, Command, PanelKind, Place, Registry, Workspace, icons};
-
 use limelight_document::Record;
 
 pub use lamp::{Lamp, Mount, Source};
@@ -39,7 +38,7 @@ pub fn register(registry: &mut Registry) {
     registry.starter.extend(model::starter_rules());
     registry.steps.push(stages::derive);
     registry.tracing_steps.extend([measure::derive, draw::posts]);
-    registry.painters.extend([shine::lights, shine::glow]);
+    registry.painters.extend([paint::lights, paint::glow]);
     registry.collections.extend([
         Collection::of::<model::AllLamps>("All lamps", icons::ICON_BRIGHTNESS_6),
         Collection::of::<model::LampRule>("Lamp rules", icons::ICON_RULE),
@@ -48,7 +47,7 @@ pub fn register(registry: &mut Registry) {
     // Before the scene's, which would take a changed original for a file that a model needs.
     registry.importers.insert(0, luminaires::IMPORTER);
     registry.references.push(luminaires::REFERENCE);
-    registry.inspectors.push((model::LampRule::SECTION, spacing::button));
+    registry.inspectors.push((model::LampRule::SECTION, panel::solve_button));
     registry.inspectors.push((model::LampRule::SECTION, polar::ui));
     registry.exporters.push(items::EXPORTER);
     registry.tools.push(tool::tool());

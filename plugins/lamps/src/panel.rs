@@ -9,6 +9,7 @@ use limelight_document::{Edit, Id, Record};
 use limelight_world::city::City;
 
 use crate::model::{AllLamps, LampOverride, LampRule, LampSettings, rules_in_order};
+use crate::spacing::SolveSpacing;
 use crate::{Lamp, polar, tool};
 
 #[derive(Default)]
@@ -43,6 +44,20 @@ pub fn add_rule(cx: &mut Cx) {
         "rule",
         LampRule { order, tiles, ..LampRule::default() },
     );
+}
+
+pub fn solve_button(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
+    let help = "Set the widest spacing at which this luminaire lights the rule's typical streets to their targets";
+    if !paths.is_empty()
+        && widgets::button(ui, icons::ICON_STRAIGHTEN, "Solve spacing", help, false).clicked()
+    {
+        for rule in paths {
+            cx.perform(
+                "Solve spacing",
+                &SolveSpacing { rule: rule.clone(), width: None, sidewalk: 0.0 },
+            );
+        }
+    }
 }
 
 impl Panel for LampPanel {
@@ -168,7 +183,7 @@ impl LampPanel {
                 );
             }
             properties(ui, cx, &self.shown, Properties::All);
-            crate::spacing::button(ui, cx, &self.shown);
+            solve_button(ui, cx, &self.shown);
             polar::ui(ui, cx, &self.shown);
         });
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use glam::{Vec3, dvec3, vec3};
-use limelight_api::{Cx, Operation, Snapshot, icons, widgets};
+use limelight_api::{Operation, Snapshot};
 use limelight_derive::Keyed;
 use limelight_derive::overrides::Corrected;
 use limelight_document::{Edit, Record};
@@ -190,18 +190,4 @@ fn light(rule: &LampRule, fitting: &Fitting, profile: Profile, spacing_m: f64) -
     };
     let lux: Vec<f64> = points.map(at).collect();
     [lux.iter().sum::<f64>() / lux.len() as f64, lux.iter().copied().fold(f64::INFINITY, f64::min)]
-}
-
-pub fn button(ui: &mut egui::Ui, cx: &mut Cx, paths: &[String]) {
-    let help = "Set the widest spacing at which this luminaire lights the rule's typical streets to their targets";
-    if !paths.is_empty()
-        && widgets::button(ui, icons::ICON_STRAIGHTEN, "Solve spacing", help, false).clicked()
-    {
-        for rule in paths {
-            cx.perform(
-                "Solve spacing",
-                &SolveSpacing { rule: rule.clone(), width: None, sidewalk: 0.0 },
-            );
-        }
-    }
 }

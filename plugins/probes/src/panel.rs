@@ -7,6 +7,8 @@ use limelight_document::{Edit, Record};
 use crate::model::{ProbeOverride, ProbeRules};
 use crate::{Probe, Reason, tool};
 
+const NO_PROBES: &str = "Every tile with a road or a building gets probes. Import OpenStreetMap or GeoJSON to get some.";
+
 pub fn ui(ui: &mut Ui, cx: &mut Cx) {
     let probes: Vec<&Probe> =
         cx.snapshot.channel::<Corrected<Probe>>().into_iter().flat_map(Corrected::iter).collect();
@@ -32,20 +34,28 @@ pub fn ui(ui: &mut Ui, cx: &mut Cx) {
         ui.weak(counted(probes.len(), "probe"));
     });
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        let words = "Every tile with a road or a building gets probes. Import OpenStreetMap or GeoJSON to get some.";
-        if probes.is_empty() && widgets::empty_state(ui, icons::ICON_MAP, words, Some("Import a map…")) {
+        if probes.is_empty()
+            && widgets::empty_state(ui, icons::ICON_MAP, NO_PROBES, Some("Import a map…"))
+        {
             cx.actions.push(Action::Import(None));
         }
         header(ui, "Rules", |_| {});
         body(ui, |ui| properties(ui, cx, &[ProbeRules::SECTION.to_owned()], Properties::All));
         crate::cube_maps::settings(ui, cx);
         header(ui, "Why each is where it is", |_| {});
-        body(ui, |ui| {
-            let entry = |reason: Reason| (tool::color(reason), reason.label(), probes.iter().filter(|probe| probe.reason == reason).count());
-            widgets::legend(ui, &[Reason::Major, Reason::Minor, Reason::Road, Reason::Center, Reason::Manual].map(entry));
-            let pushed = probes.iter().filter(|probe| probe.pushed_from.is_some()).count();
-            widgets::hint(ui, &format!("{} pushed out of buildings, each drawn with a line from where it began.", counted(pushed, "probe")));
-        });
+        body(ui, |ui| reasons(ui, &probes));
         placed::override_list(ui, cx, ProbeOverride::SECTION);
     });
+}
+
+fn reasons(ui: &mut Ui, probes: &[&Probe]) {
+    let entry = |reason: Reason| {
+        let count = probes.iter().filter(|probe| probe.reason == reason).count();
+        (tool::color(reason), reason.label(), count)
+    };
+    let all = [Reason::Major, Reason::Minor, Reason::Road, Reason::Center, Reason::Manual];
+    widgets::legend(ui, &all.map(entry));
+    let pushed = counted(probes.iter().filter(|own| own.pushed_from.is_some()).count(), "probe");
+    let words = "pushed out of buildings, each drawn with a line from where it began.";
+    widgets::hint(ui, &format!("{pushed} {words}"));
 }

@@ -6,8 +6,6 @@ use serde::Serialize;
 
 use crate::model::ProbeOverride;
 
-/// An override finds the probe of another cell this far from where its own was.
-const REACH_M: f64 = 12.0;
 const MANUAL_SIZE_M: DVec3 = dvec3(32.0, 16.0, 32.0);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -43,7 +41,8 @@ impl Placed for Probe {
     type Override = ProbeOverride;
     const STAGES: [&'static str; 4] =
         ["Indexing probes", "Matching probe overrides", "Overriding probes", "Checking probes"];
-    const REACH_M: f64 = REACH_M;
+    /// An override finds the probe of another cell this far from where its own was.
+    const REACH_M: f64 = 12.0;
 
     fn id(&self) -> &Id {
         &self.id
@@ -66,7 +65,7 @@ impl Placed for Probe {
     }
 
     fn may_match(&self, id: &str, _: &ProbeOverride, distance_m: f64) -> bool {
-        distance_m < REACH_M || *self.id == *id && distance_m < self.size.xz().length()
+        distance_m < Self::REACH_M || *self.id == *id && distance_m < self.size.xz().length()
     }
 
     fn corrected(

@@ -45,7 +45,9 @@ pub fn bounce(
                     (runs[bundle].clone(), bundle * RAYS..bundle * RAYS + leaving.len());
                 leaving.copy_from_slice(&first[own.clone()]);
                 let (patches, sweeps, seen) = (&patches[own], &sweeps[run.clone()], &seen[run]);
-dispatch!(Level::new(), simd => reflect(simd, patches, sweeps, seen, arriving, leaving));
+                dispatch!(Level::new(), simd => {
+                    reflect(simd, patches, sweeps, seen, arriving, leaving)
+                });
             },
         );
         std::mem::swap(&mut light, &mut next);

@@ -116,7 +116,7 @@ impl Face<'_> {
         })
     }
 
-    pub fn uv_at(&self, point: Vec3) -> Vec2 {
+    fn uv_at(&self, point: Vec3) -> Vec2 {
         let ([a, b, c], normal) = (self.triangle.corners, self.triangle.normal());
         let share = |from: Vec3, to: Vec3| (from - point).cross(to - point).dot(normal);
         let shares = vec3(share(b, c), share(c, a), share(a, b)) / normal.length_squared();

@@ -8,16 +8,13 @@ use std::sync::Arc;
 
 use glam::Vec3;
 use limelight_derive::{Keyed, key_of};
-use limelight_document::{Layout, Record};
-use limelight_geometry::lift;
 use limelight_world::city::{Building, Site};
 use limelight_world::detail::{Lot, Origin, Part, Subject, Treatment};
 use limelight_world::library::Shape;
 use limelight_world::{Aabb, Batch, Instance, Mesh};
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
 
 use crate::mesh_buildings;
+use crate::model::Facades;
 use assemble::Dressing;
 use design::Design;
 
@@ -28,27 +25,6 @@ const OVERHANG_M: f32 = 0.6;
 const ROOF_ROOM_M: f32 = 8.0;
 /// A building with more bays times storeys stays plain.
 const MOST_WINDOWS: usize = 20_000;
-
-/// How the maps' buildings are made.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct CitySettings {
-    /// Plain extrudes each footprint and paints windows on it. Kit models its windows, doors, cornices and roof.
-    pub facades: Facades,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Facades {
-    #[default]
-    Plain,
-    Kit,
-}
-
-impl Record for CitySettings {
-    const SECTION: &'static str = "city";
-    const LAYOUT: Layout = Layout::Single;
-}
 
 /// The buildings of one tile, given the batches that extrude them.
 pub fn lot((site, extruded, facades): &(Site, Keyed<Vec<Batch>>, Facades)) -> Lot {
@@ -78,10 +54,7 @@ pub fn lot((site, extruded, facades): &(Site, Keyed<Vec<Batch>>, Facades)) -> Lo
 }
 
 fn plain(building: &Building) -> Subject {
-    let (plan, world_from_own) = (building.footprint.bounds(), design::frame(building));
-    let bounds = Aabb::of(
-        [lift(plan.min, building.base_m), lift(plan.max, building.top_m)].map(|own| own.as_vec3()),
-    );
+    let (bounds, world_from_own) = (mesh_buildings::bounds(building), design::frame(building));
     let (key, building) = (key_of(building), building.clone());
     Subject {
         id: building.id.clone(),

@@ -1,4 +1,4 @@
-//! The kit's models. A wall's face the viewer along +Z, from their lower left corner. Their
+//! The kit's models. Those of a wall face the viewer along +Z, from their lower left corner. Their
 //! instances tint what is white.
 
 use std::sync::LazyLock;
@@ -94,14 +94,19 @@ fn glass() -> Finish {
     Finish::new([55, 66, 78]).pattern(Pattern::Pane)
 }
 
+/// Counter-clockwise.
+fn rectangle(min: Vec2, max: Vec2) -> [Vec2; 4] {
+    [min, vec2(max.x, min.y), max, vec2(min.x, max.y)]
+}
+
 fn face(mesh: &mut Mesh, min: Vec2, max: Vec2, out_m: f32, finish: Finish) {
-    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
+    let corners = rectangle(min, max);
     mesh.quad(corners.map(|own| own.extend(out_m)), [Vec2::ZERO; 2], finish);
 }
 
 /// A box on a wall, or with a negative depth a recess in it.
 fn block(mesh: &mut Mesh, min: Vec2, max: Vec2, out_m: f32, front: Finish) {
-    let corners = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
+    let corners = rectangle(min, max);
     for (from, to) in (0..4).map(|side| (corners[side], corners[(side + 1) % 4])) {
         let side = [from.extend(0.0), to.extend(0.0), to.extend(out_m), from.extend(out_m)];
         mesh.quad(side, [Vec2::ZERO; 2], white());
@@ -113,9 +118,7 @@ fn block(mesh: &mut Mesh, min: Vec2, max: Vec2, out_m: f32, front: Finish) {
 fn opening(mesh: &mut Mesh, width_m: f32, [low_m, high_m]: [f32; 2], back: Finish) -> [Vec2; 2] {
     let (min, max) =
         (vec2((CELL.x - width_m) / 2.0, low_m), vec2((CELL.x + width_m) / 2.0, high_m));
-    let (first, last) = (Vec2::splat(-LAP_M), CELL + LAP_M);
-    let inner = [min, vec2(max.x, min.y), max, vec2(min.x, max.y)];
-    let outer = [first, vec2(last.x, first.y), last, vec2(first.x, last.y)];
+    let (inner, outer) = (rectangle(min, max), rectangle(Vec2::splat(-LAP_M), CELL + LAP_M));
     for (side, next) in (0..4).map(|side| (side, (side + 1) % 4)) {
         let corners = [outer[side], outer[next], inner[next], inner[side]];
         mesh.quad(corners.map(|own| own.extend(0.0)), [Vec2::ZERO; 2], white());

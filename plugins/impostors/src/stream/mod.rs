@@ -33,7 +33,7 @@ fn streamed<'a>(snapshot: Snapshot<'a>) -> Option<&'a Impostors> {
 /// What can be drawn from one viewpoint.
 pub(crate) struct Stock<'a> {
     plan: &'a Plan,
-    /// None if impostors are not drawn.
+    /// Empty if impostors are not drawn.
     zones: Arc<BTreeMap<Tile, Arc<Zone>>>,
     held: Held,
     view: Viewpoint,

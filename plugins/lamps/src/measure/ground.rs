@@ -5,7 +5,9 @@ use limelight_api::GroundMap;
 use limelight_derive::{Grid, Keyed, Tile};
 use limelight_document::Id;
 use limelight_geometry::{Polygon, Raster, lift};
-use limelight_world::city::{Cover, District, KERB_HEIGHT_M, Level, MAX_HALF_WIDTH_M, RoadClass, Site, Stretch};
+use limelight_world::city::{
+    Cover, District, KERB_HEIGHT_M, Level, MAX_HALF_WIDTH_M, RoadClass, Site, Stretch,
+};
 use serde::Serialize;
 
 use super::settings::Surface;

@@ -30,7 +30,7 @@ pub const fn stage(name: &'static str) -> TileStage<Shining, Input, Vec<f32>> {
 }
 
 /// The blocks that have any ground.
-pub fn paved(ground: &TileMap<Ground>) -> Vec<Tile> {
+fn paved(ground: &TileMap<Ground>) -> Vec<Tile> {
     ground.iter().filter(|(_, own)| !own.cells.is_empty()).map(|(&block, _)| block).collect()
 }
 

@@ -20,7 +20,8 @@ impl GridPanel {
         let Some(baker) = &self.baker else {
             let help = "Bake what is missing or stale, nearest the camera first (Ctrl+B)";
             let has_work = self.status.all.has_work;
-            let bakes = widgets::button(ui, icons::ICON_PLAY_ARROW, "Bake", help, has_work).clicked();
+            let bakes =
+                widgets::button(ui, icons::ICON_PLAY_ARROW, "Bake", help, has_work).clicked();
             let again = "Bake everything again, even what is not marked stale";
             let forces = widgets::icon_button(ui, icons::ICON_REFRESH, again, false).clicked();
             if bakes || forces {

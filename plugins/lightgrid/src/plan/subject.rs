@@ -43,9 +43,7 @@ impl Subject {
             [Preset::Noon, Preset::Night].map(|own| paint(own, snapshot.world.channels.clone()));
         let ground_srgb = day.ground_srgb.or(night.ground_srgb);
         let grounds = bare.each_ref().map(|own| {
-            let color = ground_srgb
-                .unwrap_or(own.ground_srgb?)
-                .map(|part| srgb::to_linear(f32::from(part) / 255.0));
+            let color = ground_srgb.unwrap_or(own.ground_srgb?).map(srgb::byte_to_linear);
             own.ground_srgb.map(|_| (day.ground_m, color.into()))
         });
         let shared = day.lights.iter().zip(&night.lights).take_while(|(a, b)| a == b).count();
