@@ -10,6 +10,7 @@ use std::time::SystemTime;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::Key;
+use crate::pass::caught;
 
 #[derive(Clone, Debug)]
 pub struct DiskCache {
@@ -33,18 +34,28 @@ impl DiskCache {
         self.folder.join(format!("{key:032x}"))
     }
 
+    /// A project from elsewhere must not steer writes out of its folder, and a read sets a file's time.
+    fn is_linked(&self) -> bool {
+        self.folder.ancestors().take(2).any(Path::is_symlink)
+    }
+
     pub fn get<T>(&self, key: Key, decode: fn(&[u8]) -> Option<T>) -> Option<T> {
         let path = self.path(key);
-        let bytes = fs::read(Some(&path).filter(|path| path.is_file())?).ok()?;
+        let metadata = path.symlink_metadata().ok()?;
+        if self.is_linked() || !metadata.is_file() || metadata.len() > self.budget_bytes {
+            return None;
+        }
+        let bytes = fs::read(&path).ok()?;
         let (contents, checksum) = bytes.split_last_chunk()?;
-        let value = (xxh3_64(contents).to_le_bytes() == *checksum).then(|| decode(contents))??;
+        // A checksum finds damage, but anyone can write one.
+        let decoded = || caught(|| decode(contents)).ok()?;
+        let value = (xxh3_64(contents).to_le_bytes() == *checksum).then(decoded)??;
         let _ = File::open(path).and_then(|file| file.set_modified(SystemTime::now()));
         Some(value)
     }
 
     pub fn put(&self, key: Key, contents: &[u8]) {
-        // A project from elsewhere must not steer writes out of its folder.
-        if self.folder.ancestors().take(2).any(Path::is_symlink) {
+        if self.is_linked() {
             return;
         }
         let write = || {

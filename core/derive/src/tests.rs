@@ -149,3 +149,18 @@ fn the_disk_keeps_results_within_its_budget_and_no_file_of_anothers() {
         "two results, the notes and .gitignore"
     );
 }
+
+#[test]
+fn the_disk_gives_nothing_that_its_decoder_cannot_bear_or_through_a_link() {
+    let folder = tempfile::tempdir().unwrap();
+    let disk = DiskCache::new(folder.path().join("cache"));
+    disk.put(1, &[7]);
+    assert_eq!(disk.get(1, |bytes| Some(bytes[0])), Some(7));
+    assert_eq!(disk.get(1, |bytes| Some(bytes[1])), None);
+    #[cfg(unix)]
+    {
+        let link = folder.path().join("link");
+        std::os::unix::fs::symlink("cache", &link).unwrap();
+        assert_eq!(DiskCache::new(link).get(1, |bytes| Some(bytes[0])), None);
+    }
+}

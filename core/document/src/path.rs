@@ -95,7 +95,7 @@ pub fn safe_name(text: &str) -> String {
     let safe = |c: char| if c.is_control() || "/\\:*?\"<>|".contains(c) { '-' } else { c };
     let name: String =
         text[..text.floor_char_boundary(MAX_ID_BYTES - 20)].chars().map(safe).collect();
-    let name = name.trim_matches(['.', ' ']).trim_end_matches('~');
+    let name = name.trim_start_matches(['.', ' ']).trim_end_matches(['.', ' ', '~']);
     let stem = name.split('.').next().unwrap_or_default().to_ascii_lowercase();
     let numbered =
         |prefix| stem.strip_prefix(prefix).is_some_and(|n| n.len() == 1 && n.parse::<u8>().is_ok());

@@ -201,6 +201,59 @@ fn a_journal_cannot_reach_outside_the_project() {
     write(&root, ".limelight/journal.json", r#"{"../precious":null}"#);
     assert!(Store::open(&root, empty().schema().clone()).is_err());
     assert!(outer.path().join("precious").exists());
+    for git in [".git", ".GIT", ".git. ", "GIT~1"] {
+        write(&root, ".limelight/staged/0", "hook");
+        write(&root, ".limelight/journal.json", &format!(r#"{{"{git}/config":0}}"#));
+        assert!(Store::open(&root, empty().schema().clone()).is_err());
+        assert!(!root.join(git).exists());
+    }
+}
+
+#[test]
+fn a_save_whose_file_is_also_a_folder_is_refused_and_the_project_still_opens() {
+    let (folder, mut store) = project(&[]);
+    let edits = ["a", "a:b"].map(|id| Edit::put(id, sections::SourceFile::new([1].into())));
+    assert!(store.save(&store.saved().apply(&edits).unwrap()).is_err());
+    assert_eq!(reopen(folder.path()).saved(), store.saved());
+}
+
+#[test]
+fn a_safe_name_is_its_own_safe_name() {
+    assert_eq!(["a ~", "a.~", " .a~. ", "~"].map(safe_name), ["a", "a", "a", "_"]);
+}
+
+#[cfg(unix)]
+#[test]
+fn no_source_has_an_id_that_leads_out_of_its_folder() {
+    let (_folder, store) = project(&[("sources/a:..:..:..:x", "")]);
+    assert_eq!((store.saved().entries("source_files").count(), store.files().broken().count()), (0, 1));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_that_does_not_list_is_reported_and_keeps_its_last_values() {
+    let (folder, mut store) = project(&[("curves/c.curve", "0 1")]);
+    let [curves, away] = ["curves", "away"].map(|name| folder.path().join(name));
+    fs::rename(&curves, &away).unwrap();
+    std::os::unix::fs::symlink("curves", &curves).unwrap();
+    for _ in 0..2 {
+        assert!(store.refresh().unwrap().is_none());
+        assert_eq!(store.files().broken().next().unwrap().file, "curves");
+    }
+    fs::remove_file(&curves).and_then(|()| fs::rename(&away, &curves)).unwrap();
+    assert!(store.refresh().unwrap().is_none() && store.files().broken().next().is_none());
+}
+
+#[cfg(unix)]
+#[test]
+fn an_autosave_that_is_a_link_is_not_offered() {
+    let ((folder, _), outside) = (project(&[]), tempfile::tempdir().unwrap());
+    write(outside.path(), "index.json", r#"{"posts/a.json":null}"#);
+    write(outside.path(), "lock", "");
+    let parent = folder.path().join(".limelight/autosave");
+    fs::create_dir(&parent).unwrap();
+    std::os::unix::fs::symlink(outside.path(), parent.join("1")).unwrap();
+    assert!(Recovery::find(folder.path()).is_none());
 }
 
 #[test]

@@ -84,15 +84,20 @@ impl Recovery {
         let private = root.join(PRIVATE_FOLDER);
         let parent = private.join(FOLDER);
         refuse_link(&private).and(refuse_link(&parent)).ok()?;
-        let mut folders: Vec<_> =
-            fs::read_dir(parent).ok()?.flatten().map(|entry| entry.path()).collect();
+        // Autosaving clears out its folder, so that must not be a link to another.
+        let entries = fs::read_dir(parent).ok()?.flatten();
+        let mut folders: Vec<_> = entries
+            .filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir()))
+            .map(|entry| entry.path())
+            .collect();
         folders.sort();
         folders.into_iter().rev().find_map(Self::read)
     }
 
     fn read(folder: PathBuf) -> Option<Self> {
         let index: Index = parse_json(&read_file(&folder.join(INDEX)).ok()?).ok()?;
-        let lock = File::open(folder.join(LOCK)).ok()?;
+        // Opening a named pipe would wait for ever.
+        let lock = File::open(Some(folder.join(LOCK)).filter(|path| path.is_file())?).ok()?;
         lock.try_lock().ok()?;
         let bytes = |hash: Option<u64>| {
             hash.map(|hash| read_file(&folder.join(hash.to_string()))).transpose()

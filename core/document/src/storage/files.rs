@@ -93,6 +93,10 @@ impl Files {
                 continue;
             }
             let contents = match section.layout {
+                // A colon in its id stands for a slash, so the id would be a path out of the folder.
+                _ if stem.split([':', '/']).any(|name| name == "..") => {
+                    Err(Fault::new("a file's name cannot have `..` beside a colon; rename it"))
+                }
                 Layout::Files(codec) => (codec.decode)(bytes).map(|entry| Contents {
                     records: Records::unit(Id::from(stem.replace('/', ":")), entry),
                     ..Contents::default()

@@ -26,6 +26,10 @@ impl Journal {
         let private = private_folder(root)?;
         let path = private.join("lock");
         refuse_link(&path)?;
+        // Opening a named pipe would wait for ever.
+        if path.exists() && !path.is_file() {
+            return Err(Fault::new("this is not a file; remove it").in_file(&path));
+        }
         let lock =
             File::options().append(true).create(true).open(&path).map_err(failed_at(&path))?;
         lock.lock().map_err(failed_at(&path))?;
@@ -68,6 +72,8 @@ impl Journal {
             }
             plan.insert(path.clone(), bytes.as_ref().map(|_| number));
         }
+        // One file's new folder may have taken another's name, and that journal could never be finished.
+        plan.keys().try_for_each(|path| self.destination(path).map(drop))?;
         sync_folder(staged);
         write_atomically(
             &self.private.join("journal.json"),
@@ -108,7 +114,7 @@ impl Journal {
     fn destination(&self, path: &str) -> Result<PathBuf, FileError> {
         let mut destination = self.root.clone();
         for part in Path::new(path).components() {
-            if !matches!(part, Component::Normal(name) if name != ".git") {
+            if !matches!(part, Component::Normal(name) if !is_git_folder(&name.to_string_lossy())) {
                 return Err(Fault::new("this path leads out of the project").in_file(path));
             }
             if destination != self.root {
@@ -122,6 +128,12 @@ impl Journal {
         }
         Ok(destination)
     }
+}
+
+/// By any spelling that macOS or Windows takes for it. What is in it can make git run programs.
+pub fn is_git_folder(name: &str) -> bool {
+    let name = name.split(':').next().unwrap_or(name).trim_end_matches(['.', ' ']);
+    [".git", "git~1"].iter().any(|own| own.eq_ignore_ascii_case(name))
 }
 
 /// Makes the folder, which git ignores.

@@ -1,10 +1,11 @@
 use std::collections::BTreeMap;
 use std::fs;
+use std::io::ErrorKind::{NotADirectory, NotFound};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use super::journal::Journal;
+use super::journal::{Journal, is_git_folder};
 use super::{Changes, Fault, FileError, Files, PRIVATE_FOLDER, PROJECT_FILE, failed_at, read_file};
 use crate::{Document, Merged, Schema, merge};
 
@@ -137,7 +138,7 @@ impl Store {
         }
         let changes = next.changes(&document);
         let in_the_way = |error: &&FileError| {
-            changes.contains_key(&error.file) || !self.root.join(PROJECT_FILE).exists()
+            changes.keys().any(|path| Path::new(path).starts_with(&error.file)) || !self.root.join(PROJECT_FILE).exists()
         };
         if let Some(error) = next.files.broken().find(in_the_way) {
             return Err(SaveError::Broken(error.clone()));
@@ -167,7 +168,20 @@ impl Store {
         let folders = [("", false)].into_iter().chain(self.files.folders());
         let mut folders: Vec<_> = folders.map(|(name, nested)| (name.to_owned(), nested)).collect();
         while let Some((folder, nested)) = folders.pop() {
-            for entry in fs::read_dir(self.root.join(&folder)).into_iter().flatten().flatten() {
+            let entries = match fs::read_dir(self.root.join(&folder)) {
+                Ok(entries) => entries,
+                Err(error) if matches!(error.kind(), NotFound | NotADirectory) => continue,
+                // Its files are not gone, so they keep their last values.
+                Err(error) => {
+                    let name = if folder.is_empty() { "." } else { &folder };
+                    changes.retain(|path, bytes| {
+                        bytes.is_some() || !Path::new(path).starts_with(&folder)
+                    });
+                    self.files.mark_broken(name, failed_at(&self.root)(error).fault);
+                    continue;
+                }
+            };
+            for entry in entries.flatten() {
                 let path = join(&folder, &entry.file_name().to_string_lossy());
                 // Links to folders are not followed, since they can make a loop.
                 if nested
@@ -220,7 +234,7 @@ fn collect_files(
     for entry in fs::read_dir(root.join(folder)).into_iter().flatten().flatten() {
         let name = entry.file_name().to_string_lossy().into_owned();
         let path = join(folder, &name);
-        if [PRIVATE_FOLDER, ".git"].contains(&name.as_str()) || entry.path() == destination {
+        if name == PRIVATE_FOLDER || is_git_folder(&name) || entry.path() == destination {
             continue;
         }
         if entry.file_type().is_ok_and(|kind| kind.is_dir()) {
