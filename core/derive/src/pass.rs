@@ -145,6 +145,24 @@ impl Pass<'_> {
         outputs
     }
 
+    /// The same for a stage whose tiles are not the project's, so that the nearest still come first.
+    pub fn run_tiles_on<S, I, O>(
+        &mut self,
+        grid: Grid,
+        stage: &TileStage<S, I, O>,
+        source: &S,
+    ) -> TileMap<O>
+    where
+        S: Serialize + Clone + Send + 'static,
+        I: Serialize + Send,
+        O: Serialize + Default + Send + Sync + 'static,
+    {
+        let usual = std::mem::replace(&mut self.grid, grid);
+        let outputs = self.run_tiles(stage, source);
+        self.grid = usual;
+        outputs
+    }
+
     pub fn disk(&self) -> Option<&DiskCache> {
         self.engine.disk.as_ref()
     }

@@ -45,7 +45,7 @@ struct Plan {
 const PLANT: TileStage<Planting, (Tile, Planting), Vec<Batch>> = TileStage {
     name: "Planting the course",
     version: 2,
-    tiles: |own| own.tiles_in(own.plan.land).collect(),
+    tiles: Planting::tiles,
     gather: |Planting { outlines, terrain, plan }, tile| {
         let area = Bounds::from(TILES.corners(tile));
         let near = outlines.iter().filter(|own| own.bounds().touches(area.grown(CLEARANCE_M)));
@@ -83,15 +83,23 @@ pub fn derive(_: &Document, pass: &mut Pass, world: &mut World) {
     let ground = if terrain.is_empty() { near } else { terrain.bounds };
     let land = Bounds { min: min.max(ground.min), max: max.min(ground.max) };
     let plan = Plan { land, spacing_m, trees: course.trees.clone(), flags };
-    let grid = std::mem::replace(&mut pass.grid, TILES);
-    let tiles =
-        pass.run_tiles(&PLANT, &Planting { outlines: course.outlines.clone(), terrain, plan });
-    pass.grid = grid;
+    let planting = Planting { outlines: course.outlines.clone(), terrain, plan };
+    let tiles = pass.run_tiles_on(TILES, &PLANT, &planting);
     world.channels.publish(Drawing::Tiles(tiles));
     world.channels.publish(PlainTrees([0, 1].map(|kind| MESHES[kind].key())));
 }
 
 impl Planting {
+    /// Only those where something may stand, since one stray outline makes the land vast.
+    fn tiles(&self) -> Vec<Tile> {
+        let woods = self.outlines.iter().filter(|own| own.surface == Surface::Wood);
+        let points = self.plan.trees.iter().chain(&self.plan.flags);
+        let areas = woods
+            .map(|own| own.bounds().grown(CLEARANCE_M))
+            .chain(points.map(|&point| Bounds::around(point, 0.0)));
+        Vec::from_iter(areas.flat_map(|own| self.tiles_in(own)).collect::<BTreeSet<_>>())
+    }
+
     fn tiles_in(&self, bounds: Bounds) -> impl Iterator<Item = Tile> + use<> {
         let land = self.plan.land;
         let shared =
@@ -183,4 +191,19 @@ fn tree_meshes() -> [Keyed<Mesh>; 2] {
         );
     }
     [broadleaf, conifer].map(Keyed::new)
+}
+
+#[test]
+fn bare_land_has_no_tiles() {
+    let wood = Outline {
+        id: "wood".into(),
+        surface: Surface::Wood,
+        polygons: vec![Polygon::rectangle(Bounds::around(dvec2(128.0, 64.0), 20.0))],
+        hole: None,
+        play: None,
+    };
+    let (land, flags) = (Bounds::around(DVec2::ZERO, 1e5), vec![dvec2(-1.0, 1290.0)]);
+    let plan = Plan { land, spacing_m: TREE_SPACING_M, trees: Vec::new(), flags };
+    let planting = Planting { outlines: vec![Keyed::new(wood)], terrain: Keyed::default(), plan };
+    assert_eq!(planting.tiles(), [(-1, 10), (0, 0), (1, 0)].map(|(x, z)| Tile { x, z }));
 }

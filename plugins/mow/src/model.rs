@@ -3,6 +3,15 @@ use limelight_world::mow::MowPattern;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// No map reaches this far, and much larger numbers overflow when shapes are cut.
+const FARTHEST_M: f64 = 1e7;
+
+fn check_near(field: &str, points: &[[f64; 2]]) -> Result<(), String> {
+    let is_near = points.as_flattened().iter().all(|part| part.abs() <= FARTHEST_M);
+    let cause = || format!("{field}: its points must be within 10,000 km of the origin");
+    is_near.then_some(()).ok_or_else(cause)
+}
+
 /// The direction that the artist gave one piece.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -37,6 +46,10 @@ impl Record for MowOverride {
         folder: Self::SECTION,
         part_of: |document, id| Some(document.record::<Self>(id)?.hole.clone()),
     });
+
+    fn check(&self) -> Result<(), String> {
+        self.was.iter().try_for_each(|was| check_near("was", &was.corners))
+    }
 }
 
 /// A line that splits every fairway that it crosses from side to side.
@@ -50,6 +63,10 @@ pub struct MowCut {
 
 impl Record for MowCut {
     const SECTION: &'static str = "mow_cuts";
+
+    fn check(&self) -> Result<(), String> {
+        check_near("ends", &self.ends)
+    }
 }
 
 /// How stripes are shown and exported.

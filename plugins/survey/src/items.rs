@@ -6,7 +6,7 @@ use limelight_document::sections::Units;
 use limelight_document::{Document, Record, label_of};
 use limelight_formats::crs;
 use limelight_geometry::{lift, rounded};
-use limelight_survey::{About, Kind, unit_name};
+use limelight_survey::{About, Kind, Returns, unit_name};
 use limelight_world::Aabb;
 use serde_json::json;
 
@@ -86,6 +86,8 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
     let (document, survey) = (snapshot.document, Survey::of(snapshot.document, id));
     let (frame, [size, heights]) = (frame(about, &survey), measures(about, &survey));
     let placement = Placement::new(document, id, about);
+    // A scan with no ground class falls back to the filter, and only its note records that.
+    let has_fallen_back = about.notes.iter().any(|own| own.starts_with("filtered for ground"));
     let values = json!({
         "kind": about.kind,
         "format": about.format,
@@ -94,7 +96,7 @@ fn item(snapshot: Snapshot, id: &str) -> Option<Item> {
         "height_units": units(frame.height_unit_m()),
         "nudge": DVec3::ZERO,
         "cell": rounded(placement.cell_m.x, 6),
-        "ground": about.returns,
+        "ground": if has_fallen_back { Returns::Filtered } else { about.returns },
         "height_range": (about.kind == Kind::Picture).then_some(Survey::HEIGHT_RANGE_M),
         "used": about.used,
         "total": about.total,

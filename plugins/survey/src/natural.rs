@@ -158,7 +158,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     });
     let breaks = breaks.map(|own| (own.clone(), own.bounds())).collect();
     let (cell_m, bounds) = (site.cell_m, site.bounds);
-    let patches = pass.run_tiles(&PATCHES, &(site, breaks));
+    let patches = pass.run_tiles_on(Terrain::grid_for(cell_m), &PATCHES, &(site, breaks));
     world.channels.publish(Natural(Keyed::new(Terrain::new(cell_m, bounds, patches))));
 }
 

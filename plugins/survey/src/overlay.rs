@@ -51,7 +51,7 @@ const STEEP: TileStage<Source, (Keyed<Patch>, f32), Vec<u64>> = TileStage {
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let Some(Natural(natural)) = world.channels.get() else { return };
     let rise = document.settings::<Gridding>().steep_from.to_radians().tan() * natural.cell_m;
-    let steep = pass.run_tiles(&STEEP, &(natural.patches.clone(), rise as f32));
+    let steep = pass.run_tiles_on(natural.grid(), &STEEP, &(natural.patches.clone(), rise as f32));
     world.channels.publish(Steep(steep));
 }
 

@@ -118,10 +118,8 @@ fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let terrain = if course.outlines.is_empty() && cell_m == natural.cell_m {
         natural
     } else {
-        let grid = std::mem::replace(&mut pass.grid, Terrain::grid_for(cell_m));
-        let patches =
-            pass.run_tiles(&DIG, &Works { natural, hollows: hollows.clone(), cell_m, bounds });
-        pass.grid = grid;
+        let works = Works { natural, hollows: hollows.clone(), cell_m, bounds };
+        let patches = pass.run_tiles_on(Terrain::grid_for(cell_m), &DIG, &works);
         pass.run(&JOIN, &(cell_m, bounds, patches))
     };
     let played = Some(course.bounds()).filter(|own| !own.is_empty());

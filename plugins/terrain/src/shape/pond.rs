@@ -128,38 +128,37 @@ impl Pond {
             // Only water is averaged, so the bed stays sheer at a wall.
             let wet: Vec<f64> =
                 inside.iter().map(|&distance_m| f64::from(u8::from(distance_m > 0.0))).collect();
-            let sums = blurred(
-                depths.iter().zip(&wet).map(|(depth_m, wet)| depth_m * wet).collect(),
-                wide.size,
-                margin,
-            );
-            depths = sums
-                .into_iter()
-                .zip(blurred(wet, wide.size, margin))
-                .map(|(sum, weight)| sum / weight)
-                .collect();
+            depths.iter_mut().zip(&wet).for_each(|(depth_m, wet)| *depth_m *= wet);
+            let [sums, weights] = [&depths, &wet].map(|own| blurred(own, wide.size, margin));
+            depths = sums.into_iter().zip(weights).map(|(sum, weight)| sum / weight).collect();
         }
-        for (index, height) in heights.iter_mut().enumerate() {
+        for (index, (height, depth_m)) in heights.iter_mut().zip(depths).enumerate() {
             let index = (index / raster.size + margin) * wide.size + index % raster.size + margin;
             if inside[index] > 0.0 {
-                *height = self.level_m - depths[index];
+                *height = self.level_m - depth_m;
             }
         }
     }
 }
 
-/// With a tent of that radius each way, not normalised.
-fn blurred(cells: Vec<f64>, size: usize, radius: usize) -> Vec<f64> {
-    let across_and_turn = |cells: Vec<f64>| {
-        let at = |index: usize| {
-            let (column, row) = (index / size, index % size);
-            let near = column.saturating_sub(radius)..(column + radius + 1).min(size);
-            near.map(|other| {
-                cells[row * size + other] * (radius + 1 - other.abs_diff(column)) as f64
-            })
-            .sum()
-        };
-        (0..size * size).map(at).collect::<Vec<f64>>()
+/// With a tent of that radius each way, not normalised. The square loses a margin of that radius.
+fn blurred(cells: &[f64], size: usize, radius: usize) -> Vec<f64> {
+    let across_and_turn = |cells: &[f64]| {
+        let weighed = |(step, value): (usize, &f64)| value * (radius + 1 - step.abs_diff(radius)) as f64;
+        let mut turned = Vec::new();
+        for column in 0..size - 2 * radius {
+            let runs = cells.chunks(size).map(|row| &row[column..=column + 2 * radius]);
+            turned.extend(runs.map(|run| run.iter().enumerate().map(weighed).sum::<f64>()));
+        }
+        turned
     };
-    across_and_turn(across_and_turn(cells))
+    across_and_turn(&across_and_turn(cells))
+}
+
+#[test]
+fn a_blur_keeps_a_plane() {
+    let plane = |x: u32, z: u32| f64::from(x + 10 * z);
+    let cells: Vec<_> = (0..36).map(|own| plane(own % 6, own / 6)).collect();
+    // The weights along each axis are 1, 2, 3, 2 and 1.
+    assert_eq!(blurred(&cells, 6, 2), [(2, 2), (3, 2), (2, 3), (3, 3)].map(|(x, z)| 81.0 * plane(x, z)));
 }

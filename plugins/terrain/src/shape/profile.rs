@@ -7,6 +7,8 @@ use serde::Serialize;
 
 /// Fine enough that a table differs from its curve by far less than a 16-bit step.
 const STEPS: usize = 512;
+/// A curve with larger values is no profile, and could overflow the heights.
+const LARGEST_SHARE: f64 = 1000.0;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Profile {
@@ -35,15 +37,19 @@ impl Profile {
             let (first, last) = (curve.keys().first()?.time, curve.keys().last()?.time);
             let share =
                 |step: usize| curve.sample(first + (last - first) * step as f64 / STEPS as f64)[0];
-            Some(Keyed::new((0..=STEPS).map(share).collect()))
+            Some((0..=STEPS).map(share).collect::<Vec<_>>())
         });
-        if shares.is_none() && !name.is_empty() {
-            let message = format!(
-                "{path}: its profile, the curve `{name}`, is missing or has no keys, so it is a plain bowl."
-            );
+        let shares = match shares {
+            Some(own) if own.iter().all(|share| share.abs() <= LARGEST_SHARE) => Ok(own),
+            Some(_) => Err(format!("has values beyond {LARGEST_SHARE}")),
+            None => Err("is missing or has no keys".into()),
+        };
+        if let Err(cause) = &shares && !name.is_empty() {
+            let message =
+                format!("{path}: its profile, the curve `{name}`, {cause}, so it is a plain bowl.");
             problems.push(Problem::new(Severity::Warning, message).about(path.into()));
         }
-        Self { depth_m, width_m, shares }
+        Self { depth_m, width_m, shares: shares.ok().map(Keyed::new) }
     }
 
     pub fn depth_at(&self, distance_m: f64) -> f64 {
@@ -53,4 +59,15 @@ impl Profile {
         let rest = across * STEPS as f64 - step as f64;
         self.depth_m * (shares[step] + (shares[step + 1] - shares[step]) * rest)
     }
+}
+
+#[test]
+fn a_curve_that_would_overflow_gives_a_bowl_and_a_warning() {
+    let edit = limelight_document::Edit::set(
+        "curves/deep",
+        serde_json::json!({ "keys": [{ "time": 0, "value": 0 }, { "time": 1, "value": 1e300 }] }),
+    );
+    let (document, mut problems) = (Document::new(Default::default()).apply([&edit]).unwrap(), Vec::new());
+    let profile = Profile::new(&document, [2.0, 8.0], "deep", "water/a", &mut problems);
+    assert_eq!((profile.depth_at(4.0), problems.len()), (1.5, 1));
 }
