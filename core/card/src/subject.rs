@@ -144,9 +144,7 @@ impl Face<'_> {
         let (piece, material, uv) = (self.piece, &*self.piece.material, mixed(self.uvs, weights));
         let picture = material.maps[Slot::Color as usize].as_ref();
         let texel = picture.map_or(Vec4::ONE, |own| own.blended_srgb(uv, material.wrap));
-        let linear =
-            |bytes: [u8; 4]| Vec3::from([0, 1, 2].map(|own| srgb::byte_to_linear(bytes[own])));
-        let painted = mixed(self.vertices.map(|own| linear(own.srgb)), weights);
+        let painted = mixed(self.vertices.map(|own| srgb::color_to_linear(own.srgb)), weights);
 
         let smooth =
             (of_normals * mixed(self.vertices.map(Vertex::normal), weights)).normalize_or(Vec3::Z);
@@ -170,7 +168,7 @@ impl Face<'_> {
         let srs = piece.srs.as_ref().map(|own| own.blended(uv, material.wrap).truncate());
         let srs = srs.unwrap_or(vec3(piece.specular, roughness, blue));
         Surface {
-            color: linear(srgb::bytes(texel)) * material.color * painted,
+            color: srgb::color_to_linear(srgb::bytes(texel)) * material.color * painted,
             normal: normal.with_z(normal.z.max(0.0)),
             srs: srs.with_z((srs.z * piece.subsurface).min(1.0)),
         }

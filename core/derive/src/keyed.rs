@@ -1,4 +1,5 @@
 use std::cell::Cell;
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
@@ -55,6 +56,14 @@ impl<T> Keyed<T> {
     pub fn key(&self) -> Key {
         self.key
     }
+}
+
+/// The values that only one of two lists has.
+pub fn unshared<'a, T: 'a>(
+    lists: [impl Iterator<Item = &'a Keyed<T>> + Clone; 2],
+) -> impl Iterator<Item = &'a Keyed<T>> {
+    let keys = lists.clone().map(|list| list.map(Keyed::key).collect::<HashSet<_>>());
+    lists.into_iter().flatten().filter(move |own| !keys.iter().all(|keys| keys.contains(&own.key)))
 }
 
 impl<T> Clone for Keyed<T> {

@@ -16,7 +16,7 @@ mod tile;
 pub use cache::Cache;
 pub use channels::Channels;
 pub use disk::DiskCache;
-pub use keyed::{Key, Keyed, key_of};
+pub use keyed::{Key, Keyed, key_of, unshared};
 pub use load::{Codec, Load, Loaded};
 pub use pass::{Engine, Pass, Report, Stage, TileStage};
 pub use scheduler::Scheduler;

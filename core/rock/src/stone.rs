@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use glam::{Vec2, Vec3, Vec3A, Vec4, vec2, vec3, vec3a};
 use limelight_derive::Keyed;
 use limelight_world::mips::Reading;
-use limelight_world::{Texels, Texture, Wrap, srgb};
+use limelight_world::{Texture, Wrap, srgb};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -114,9 +114,7 @@ impl Coat {
             let find =
                 || own.smaller_levels(reading).find(|level| level.size.max_element() <= most);
             is_large.then(find).flatten().map_or(own.clone(), |level| {
-                let texture =
-                    Texture { size: level.size.into(), texels: Texels::Bytes(level.bytes(true)) };
-                Keyed::known(own.key() ^ u128::from(most), texture)
+                Keyed::known(own.key() ^ u128::from(most), level.texture(true))
             })
         };
         Self {

@@ -136,6 +136,7 @@ pub struct PlainTrees(pub [Key; 2]);
 pub struct Course {
     pub outlines: Vec<Keyed<Outline>>,
     pub walls: Vec<Wall>,
+    /// By number.
     pub holes: Vec<Hole>,
     pub trees: Vec<DVec2>,
 }

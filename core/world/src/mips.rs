@@ -27,6 +27,10 @@ impl Level {
     pub fn bytes(&self, is_srgb: bool) -> Vec<[u8; 4]> {
         self.texels.iter().map(|&texel| encoded(texel, is_srgb)).collect()
     }
+
+    pub fn texture(&self, is_srgb: bool) -> Texture {
+        Texture { size: self.size.into(), texels: Texels::Bytes(self.bytes(is_srgb)) }
+    }
 }
 
 impl Texture {

@@ -128,6 +128,12 @@ impl Swath {
             .map(|phase| if phase.rem_euclid(1.0) < 0.5 { 1.0 } else { -1.0 });
         DVec2::new(signs.y, if self.pattern == MowPattern::CrossCut { signs.x } else { 0.0 })
     }
+
+    /// The stripes as they are seen from above: from -1 for dark to 1 for light.
+    pub fn shade(&self, pass: Pass, stripe_width_m: f64) -> f64 {
+        let lay = self.lay(pass, stripe_width_m);
+        lay.element_sum() / lay.length_squared()
+    }
 }
 
 impl Turf {

@@ -45,7 +45,7 @@ impl Vertex {
     /// From the share of a bay and a storey that is window, `window` gives the share of glass, its
     /// shade, and how brightly it is lit.
     fn paint(&self, instance: &Instance, window: impl Fn(Vec2) -> (f32, f32, f32)) -> Paint {
-        let color = Vec3::from([0, 1, 2].map(|channel| srgb::byte_to_linear(self.srgb[channel])));
+        let color = srgb::color_to_linear(self.srgb);
         let wall = Paint {
             albedo: color * instance.tint,
             gloss: instance.gloss,

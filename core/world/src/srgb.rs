@@ -1,4 +1,4 @@
-//! The sRGB transfer curve, for one channel.
+//! The sRGB transfer curve.
 
 use std::sync::LazyLock;
 
@@ -14,6 +14,12 @@ pub fn byte_to_linear(srgb: u8) -> f32 {
     static TABLE: LazyLock<[f32; 256]> =
         LazyLock::new(|| std::array::from_fn(|byte| to_linear(byte as f32 / 255.0)));
     TABLE[usize::from(srgb)]
+}
+
+/// Of the first three bytes, so that there may be an alpha.
+#[inline]
+pub fn color_to_linear<const N: usize>(srgb: [u8; N]) -> glam::Vec3 {
+    [0, 1, 2].map(|channel| byte_to_linear(srgb[channel])).into()
 }
 
 /// Four shares from 0 to 1, as bytes.

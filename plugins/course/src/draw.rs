@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use glam::{Affine3A, DVec2, Quat, Vec3, dvec2, vec2, vec3};
 use limelight_api::{Drawing, World};
-use limelight_derive::{Grid, Keyed, Pass, Tile, TileStage, differing};
+use limelight_derive::{Grid, Keyed, Pass, Tile, TileStage, differing, unshared};
 use limelight_document::Document;
 use limelight_geometry::{Bounds, Polygon, Random, Raster, lift};
 use limelight_world::course::{Course, Outline, PlainTrees, Surface};
@@ -56,10 +56,7 @@ const PLANT: TileStage<Planting, (Tile, Planting), Vec<Batch>> = TileStage {
     },
     compute: |(tile, planting)| planting.batches(*tile),
     touched: |old, new| {
-        let keys =
-            [old, new].map(|own| own.outlines.iter().map(Keyed::key).collect::<BTreeSet<_>>());
-        let all = old.outlines.iter().chain(&new.outlines);
-        let reshaped = all.filter(|own| !keys.iter().all(|keys| keys.contains(&own.key())));
+        let reshaped = unshared([old, new].map(|own| own.outlines.iter()));
         let dug = differing(&old.terrain.patches, &new.terrain.patches).into_iter();
         let dug = dug.map(|patch| Bounds::from(new.terrain.grid().corners(patch)));
         let changed = reshaped.map(|own| own.bounds()).chain(dug);

@@ -229,7 +229,7 @@ fn rules(ui: &mut Ui, cx: &mut Cx) {
     widgets::list(ui, cx, "surface rules", 8.0 * theme::ROW, rules.len(), |index| {
         let (id, rule) = rules[index];
         Row {
-            path: Some(format!("{}/{id}", SurfaceRule::SECTION)),
+            path: Some(SurfaceRule::path(id)),
             icon: Some(icons::ICON_RULE),
             label: if rule.pattern.is_empty() {
                 "Matches nothing yet".into()

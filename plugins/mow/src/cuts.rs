@@ -29,12 +29,8 @@ impl MowCut {
     }
 }
 
-pub fn path(id: &str) -> String {
-    format!("{}/{id}", MowCut::SECTION)
-}
-
 pub fn set(id: &str, ends: [DVec2; 2]) -> Edit {
-    Edit::set(path(id), json!({ "ends": ends.map(|end| end.map(|part| rounded(part, 2))) }))
+    Edit::set(MowCut::path(id), json!({ "ends": ends.map(|end| end.map(|part| rounded(part, 2))) }))
 }
 
 /// From the tee on. An outline that nothing cuts is its only part.
@@ -75,8 +71,8 @@ pub fn idle(document: &Document, pieces: &[Piece]) -> Vec<Problem> {
         );
         Problem::new(Severity::Warning, words)
             .at(lift(cut.segment().at(0.5), 0.0))
-            .fix("Discard", vec![Edit::unset(path(id))])
-            .about(path(id))
+            .fix("Discard", vec![Edit::unset(MowCut::path(id))])
+            .about(MowCut::path(id))
     };
     idle.map(problem).collect()
 }

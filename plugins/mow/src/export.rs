@@ -44,9 +44,8 @@ fn write(snapshot: Snapshot, options: &Options) -> std::io::Result<Files> {
             let pass = swath.at(world_from_frame.transform_point2(raster.center(index)));
             let angle_deg = wrap_deg(rounded(plan_angle_deg(pass.direction), 6));
             cells[index] = (angle_deg / 360.0 * full).round() as u32 + 1;
-            let lay = swath.lay(pass, settings.stripe_width);
             stripes[index] =
-                (127.5 * (1.0 + lay.element_sum() / lay.length_squared())).round() as u8;
+                (127.5 * (1.0 + swath.shade(pass, settings.stripe_width))).round() as u8;
         };
         for polygon in swath.polygons.iter() {
             let framed = polygon.mapped(|point| frame_from_world.transform_point2(point));

@@ -7,10 +7,10 @@ use limelight_derive::Keyed;
 use limelight_document::{Edit, Record, label_of};
 use limelight_world::course::{Course, Surface};
 
-use crate::cuts::{self, SplitMow};
+use crate::cuts::SplitMow;
 use crate::direction::Piece;
 use crate::items::{self, offset_deg, pieces};
-use crate::model::{MowOverride, MowSettings};
+use crate::model::{MowCut, MowOverride, MowSettings};
 use crate::tool;
 
 pub fn ui(ui: &mut Ui, cx: &mut Cx) {
@@ -105,7 +105,7 @@ fn splitting(ui: &mut Ui, cx: &mut Cx, selected: &[&Piece]) {
     if !ids.is_empty()
         && widgets::icon_button(ui, icons::ICON_MERGE, "Join the fairway again", false).clicked()
     {
-        cx.edit("Join mow pieces", ids.into_iter().map(|id| Edit::unset(cuts::path(id))));
+        cx.edit("Join mow pieces", ids.into_iter().map(|id| Edit::unset(MowCut::path(id))));
     }
     if let [piece] = selected
         && piece.surface == Surface::Fairway

@@ -84,10 +84,7 @@ fn anchor(snapshot: Snapshot, id: &str, record: &mut Object) -> bool {
 
 pub fn bounds(snapshot: Snapshot, path: &str) -> Option<Aabb> {
     match path.split_once('/')? {
-        (Rock::SECTION, id) => {
-            let own = snapshot.document.record::<Rock>(id)?;
-            Some(own.build().bounds().placed(own.world_from_mesh()))
-        }
+        (Rock::SECTION, id) => snapshot.document.record(id).map(Rock::bounds),
         (Scatter::SECTION, id) => {
             let ground =
                 Ground::of(snapshot.document.record(id)?, snapshot.channel::<Keyed<Course>>()?)?;

@@ -137,6 +137,11 @@ impl Rock {
     pub fn world_from_mesh(&self) -> Affine3A {
         self.build().world_from_mesh(self.position.into(), self.rotation_deg.into(), DVec3::ONE)
     }
+
+    /// In the world.
+    pub fn bounds(&self) -> Aabb {
+        self.build().bounds().placed(self.world_from_mesh())
+    }
 }
 
 /// What it takes to stand a rock somewhere.

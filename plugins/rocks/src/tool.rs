@@ -59,7 +59,7 @@ pub fn add(cx: &mut Cx) {
         others().filter(|own| !own.hidden).map(|own| own.position.into()).collect();
     let mut rock = Rock { position: cx.free_ground(3.0, &taken).into(), ..Rock::default() };
     rock.form.seed += others().count() as u32;
-    let bounds = rock.build().bounds().placed(rock.world_from_mesh());
+    let bounds = rock.bounds();
     cx.add("Add rock", Rock::SECTION, "rock", rock);
     cx.actions.extend([Action::Frame(bounds), Action::Reveal(panel::TITLE)]);
 }
@@ -150,10 +150,6 @@ pub fn tool() -> Tool {
     Tool { markers, pick, overlay, shows_through_camera: true, ..Tool::named("Rocks") }
 }
 
-fn placed_path(own: &PlacedRock) -> String {
-    format!("{}/{}", RockOverride::SECTION, own.id)
-}
-
 /// As an ellipsoid in its box, which is near enough to tell neighbours apart.
 fn meet(ray: Ray, bounds: Aabb, world_from_mesh: glam::Affine3A) -> Option<f32> {
     let (ray, half) = (ray.placed(world_from_mesh.inverse()), bounds.size() * 0.55);
@@ -170,7 +166,7 @@ fn pick(cx: &Cx, ray: Ray) -> Option<(f32, String)> {
     });
     let copies = cx.snapshot.channel::<Corrected<PlacedRock>>()?.iter().filter_map(|own| {
         let build = design(cx.document(), &own.stance.rock)?.1.build();
-        Some((meet(ray, build.bounds(), own.world_from_mesh(build))?, placed_path(own)))
+        Some((meet(ray, build.bounds(), own.world_from_mesh(build))?, RockOverride::path(&own.id)))
     });
     designs.chain(copies).min_by(|a, b| a.0.total_cmp(&b.0))
 }
@@ -182,7 +178,7 @@ fn markers(cx: &Cx, view: &View) -> Vec<Marker> {
         let (place, size_m) =
             (own.position.as_vec3(), items::placed_bounds(cx.snapshot, own).size().length());
         view.visible(place).filter(|_| view.scale_at(place) * size_m > MARKED_FROM)?;
-        Some(Marker::new(placed_path(own), place, theme::TEXT, 0.0))
+        Some(Marker::new(RockOverride::path(&own.id), place, theme::TEXT, 0.0))
     };
     let removed = rocks.matches.removed.iter().filter(|_| cx.session.look_through.is_none());
     let boxed = rocks.iter().take(if view.is_boxing { usize::MAX } else { 0 }).filter_map(marker);

@@ -1,10 +1,10 @@
 //! The ground step: loads each survey, chooses the terrain's lattice and makes its patches.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use glam::DVec2;
 use limelight_api::World;
-use limelight_derive::{Keyed, Load, Pass, Tile, TileStage};
+use limelight_derive::{Keyed, Load, Pass, Tile, TileStage, unshared};
 use limelight_document::sections::SourceFile;
 use limelight_document::{Document, Id};
 use limelight_geometry::{Bounds, Polygon};
@@ -87,13 +87,7 @@ const PATCHES: TileStage<Source, Input, Patch> = TileStage {
     gather,
     compute: patch::compute,
     touched: |old, new| {
-        let keys =
-            [old, new].map(|own| own.1.iter().map(|own| own.0.key()).collect::<BTreeSet<_>>());
-        let changed = old
-            .1
-            .iter()
-            .chain(&new.1)
-            .filter(|own| !keys.iter().all(|keys| keys.contains(&own.0.key())));
+        let changed = unshared([old, new].map(|own| own.1.iter().map(|own| &own.0)));
         let within = |bounds: Bounds| {
             let (bounds, site) = (
                 bounds.grown(new.0.reach_m),
@@ -101,7 +95,7 @@ const PATCHES: TileStage<Source, Input, Patch> = TileStage {
             );
             tiles(&new.0, Bounds { min: bounds.min.max(site.min), max: bounds.max.min(site.max) })
         };
-        (old.0 == new.0).then(|| changed.flat_map(|own| within(own.1)).collect())
+        (old.0 == new.0).then(|| changed.flat_map(|own| within(own.bounds())).collect())
     },
 };
 

@@ -114,7 +114,7 @@ fn ponds(ui: &mut Ui, cx: &mut Cx) {
     widgets::list(ui, cx, "ponds", 160.0, hollows.ponds.len(), |index| {
         let pond = &hollows.ponds[index];
         Row {
-            path: Some(format!("{}/{}", WaterOverride::SECTION, pond.id)),
+            path: Some(WaterOverride::path(&pond.id)),
             icon: Some(if pond.walls.is_empty() { icons::ICON_WATER } else { icons::ICON_FENCE }),
             label: pond.id.to_string(),
             detail: format!("{:.2} · {:.1} m", pond.level_m, pond.profile.depth_m),
@@ -136,7 +136,7 @@ fn masks(ui: &mut Ui, cx: &mut Cx) {
         let (surface, mask) = (surfaces[index], Mask::new(document, surfaces[index]));
         let [red, green, blue] = surface.finish().srgb;
         Row {
-            path: Some(format!("{}/{}", MaskOverride::SECTION, surface.name())),
+            path: Some(MaskOverride::path(surface.name())),
             icon: Some(icons::ICON_CIRCLE),
             icon_color: Some(egui::Color32::from_rgb(red, green, blue)),
             label: label_of(surface.name()),
@@ -181,7 +181,7 @@ pub fn profile_button(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
         );
         id
     });
-    cx.session.selection.set([format!("{}/{id}", CurveFile::SECTION)]);
+    cx.session.selection.set([CurveFile::path(&id)]);
     cx.session.set_draft(FramesCurves(true));
     cx.actions.push(Action::Reveal("Curves"));
 }
@@ -195,12 +195,12 @@ pub fn inspect_outline(ui: &mut Ui, cx: &mut Cx, outlines: &[String]) {
         .ponds
         .iter()
         .filter(|own| is_selected(&own.outline.id))
-        .map(|own| format!("{}/{}", WaterOverride::SECTION, own.id));
+        .map(|own| WaterOverride::path(&own.id));
     let bunkers = hollows
         .bunkers
         .iter()
         .filter(|own| is_selected(&own.outline.id))
-        .map(|own| format!("{}/{}", BunkerOverride::SECTION, own.id));
+        .map(|own| BunkerOverride::path(&own.id));
     for paths in [ponds.collect::<Vec<_>>(), bunkers.collect()] {
         properties(ui, cx, &paths, Properties::All);
         profile_button(ui, cx, &paths);

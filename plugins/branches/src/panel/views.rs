@@ -10,7 +10,7 @@ use limelight_derive::key_of;
 use limelight_document::Edit;
 use limelight_geometry::rounded;
 use limelight_world::mips::Reading;
-use limelight_world::{Texels, Texture};
+use limelight_world::Texture;
 
 use crate::cards::{Baked, Member};
 use crate::model::Branch;
@@ -44,10 +44,7 @@ impl Default for Views {
 fn reduced(map: &Texture, pixels: u32, is_diffuse: bool) -> Texture {
     let reading = Reading { srgb: is_diffuse, mask: false, cutoff: 0 };
     let smaller = map.smaller_levels(reading).take_while(|own| own.size.x >= pixels).last();
-    smaller.map_or(map.clone(), |own| Texture {
-        size: own.size.into(),
-        texels: Texels::Bytes(own.bytes(is_diffuse)),
-    })
+    smaller.map_or_else(|| map.clone(), |own| own.texture(is_diffuse))
 }
 
 fn canvas(ui: &mut Ui, size: egui::Vec2, label: &str) -> (Rect, egui::Vec2) {

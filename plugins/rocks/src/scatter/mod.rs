@@ -161,7 +161,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
         }
         if !rock.hidden {
             world.channels.publish(Extent(
-                rock.build().bounds().placed(rock.world_from_mesh()),
+                rock.bounds(),
                 Workspace::Course,
             ));
         }
@@ -187,11 +187,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let changed = rocks.matches.patches.values().flat_map(|own| &own.added);
     for own in changed.filter(|own| design(document, &own.stance.rock).is_none()) {
         let message = format!("The rock {} is not drawn: {}.", own.id, no_design(&own.stance.rock));
-        world.problems.push(Problem::new(Severity::Warning, message).about(format!(
-            "{}/{}",
-            RockOverride::SECTION,
-            own.id
-        )));
+        world.problems.push(Problem::new(Severity::Warning, message).about(RockOverride::path(&own.id)));
     }
     placed::publish(pass, world, document, rocks, RockOverride::SECTION, "rock");
 }

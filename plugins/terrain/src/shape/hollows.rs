@@ -1,7 +1,7 @@
 //! The ponds and bunkers of a course, each with all that decides its shape.
 
 use limelight_api::{Problem, Severity};
-use limelight_derive::Keyed;
+use limelight_derive::{Keyed, unshared};
 use limelight_document::{Document, Id, Record};
 use limelight_geometry::{Bounds, Raster, lift};
 use limelight_world::course::{Course, Outline, Surface};
@@ -78,7 +78,7 @@ impl Hollows {
         let bunkers = bunkers.into_iter().map(|Matched { id, outline, own }| {
             let size_m = [own.depth.unwrap_or(usual_m), own.face_width.unwrap_or(BUNKER_FACE_M)];
             let (name, path) =
-                (own.profile.unwrap_or_default(), format!("{}/{}", BunkerOverride::SECTION, id));
+                (own.profile.unwrap_or_default(), BunkerOverride::path(&id));
             Keyed::new(Bunker {
                 id,
                 outline,
@@ -122,13 +122,9 @@ impl Hollows {
                     )
                 },
             ));
-            changes.extend(
-                own.bunkers
-                    .iter()
-                    .filter(|own| !other.bunkers.contains(own))
-                    .map(|own| own.outline.bounds()),
-            );
         }
+        let bunkers = unshared([self, other].map(|own| own.bunkers.iter()));
+        changes.extend(bunkers.map(|own| own.outline.bounds()));
         changes.retain(|own| !own.is_empty());
         changes
     }
@@ -141,7 +137,7 @@ fn read_pond(
     problems: &mut Vec<Problem>,
 ) -> Pond {
     let (shore, path) =
-        (pond::shore_heights(&outline, natural), format!("{}/{}", WaterOverride::SECTION, id));
+        (pond::shore_heights(&outline, natural), WaterOverride::path(&id));
     let level_m = own.level.unwrap_or_else(|| pond::usual_level_m(&shore));
     let size_m = [own.max_depth.unwrap_or(POND_M[0]), own.shore_width.unwrap_or(POND_M[1])];
     Pond {

@@ -22,7 +22,7 @@ fn overlap(a: Bounds, b: Bounds) -> f64 {
     shared / (a.size().element_product() + b.size().element_product() - shared)
 }
 
-pub fn matched<'a, R: Record + Clone + Default>(
+pub fn matched<'a, R: Record>(
     document: &Document,
     outlines: impl Iterator<Item = &'a Keyed<Outline>>,
     was: fn(&R) -> Option<[[f64; 2]; 2]>,
@@ -69,7 +69,7 @@ pub fn matched<'a, R: Record + Clone + Default>(
     for (_, (id, own)) in
         records.iter().enumerate().filter(|(number, _)| !chosen.contains_key(number))
     {
-        let path = format!("{}/{id}", R::SECTION);
+        let path = R::path(id);
         let mut problem = Problem::new(
             Severity::Warning,
             format!("Orphan: {path}, which you shaped, is not in the course any more."),

@@ -3,11 +3,11 @@
 use glam::{DAffine2, Vec2, Vec3};
 use limelight_derive::Keyed;
 use limelight_world::course::Surface;
-use limelight_world::{Batch, Material, Mesh, Slot, Texels, Texture, Wrap, srgb};
+use limelight_world::{Batch, Material, Mesh, Slot, Texture, Wrap, srgb};
 use rayon::prelude::*;
 
 use super::cover::MASK_SIDE;
-use super::material::{BARE_SRGB, linear, srgb_of};
+use super::material::{BARE_SRGB, srgb_of};
 use super::paint::Painter;
 use super::quadtree::{self, Node};
 use super::relief::Lattice;
@@ -36,7 +36,7 @@ fn ground(painter: &Painter, node: Node) -> Batch {
         .masks
         .within(raster.bounds.grown(raster.cell().x))
         .paint(raster, DAffine2::IDENTITY);
-    let (bare, width_m) = (linear(BARE_SRGB), painter.stripes.width_m);
+    let (bare, width_m) = (srgb::color_to_linear(BARE_SRGB), painter.stripes.width_m);
     let mut shades = vec![1.0; MASK_SIDE * MASK_SIDE];
     let is_wide_enough = |period_m: f64| period_m > 4.0 * raster.cell().x;
     for swath in &painter.turf.within(raster.bounds).0 {
@@ -46,24 +46,21 @@ fn ground(painter: &Painter, node: Node) -> Batch {
         for polygon in swath.polygons.iter() {
             raster.fill(polygon, |span| {
                 for index in span {
-                    let lay = swath.lay(swath.at(raster.center(index)), width_m);
-                    shades[index] =
-                        1.0 + strength * (lay.element_sum() / lay.length_squared()) as f32;
+                    let shade = swath.shade(swath.at(raster.center(index)), width_m);
+                    shades[index] = 1.0 + strength * shade as f32;
                 }
             });
         }
     }
     let mut colors = vec![bare; shades.len()];
     for (surface, shares) in shares {
-        let own = linear(srgb_of(surface));
+        let own = srgb::color_to_linear(srgb_of(surface));
         for ((color, share), shade) in colors.iter_mut().zip(shares).zip(&shades) {
             *color += (own * if surface.is_mown() { *shade } else { 1.0 } - bare) * share;
         }
     }
-    let texel = |color: Vec3| {
-        color.extend(1.0).to_array().map(|part| (srgb::from_linear(part) * 255.0 + 0.5) as u8)
-    };
-    let texels = Texels::Bytes(colors.into_iter().map(texel).collect());
+    let texel = |color: Vec3| srgb::bytes(color.map(srgb::from_linear).extend(1.0));
+    let texture = Texture::square(MASK_SIDE as u32, colors.into_iter().map(texel).collect());
     let mut material = Material {
         color: Vec3::ONE,
         roughness: 1.0,
@@ -71,7 +68,7 @@ fn ground(painter: &Painter, node: Node) -> Batch {
         ..Material::default()
     };
     material.maps[Slot::Color as usize] =
-        Some(Keyed::new(Texture { size: [MASK_SIDE as u32; 2], texels }));
+        Some(Keyed::new(texture));
     let mut mesh = Lattice::new(&painter.land, node).mesh();
     for vertex in &mut mesh.vertices {
         vertex.uv = (vertex.uv * (MASK_SIDE - 1) as f32 + Vec2::splat(0.5)) / MASK_SIDE as f32;

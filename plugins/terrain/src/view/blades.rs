@@ -86,7 +86,7 @@ fn plot(painter: &Painter, bounds: Bounds, density: f64) -> Keyed<Mesh> {
             }
             mesh.indices.extend([0, 1, 2, 0, 2, 1].map(|corner| first + corner));
         }
-        let bytes = size_of_val(&*mesh.vertices) + size_of_val(&*mesh.indices);
+        let bytes = mesh.bytes();
         (mesh, bytes)
     })
 }

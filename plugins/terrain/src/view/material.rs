@@ -32,10 +32,6 @@ pub fn srgb_of(surface: Surface) -> [u8; 3] {
     }
 }
 
-pub fn linear(color: [u8; 3]) -> Vec3 {
-    Vec3::from(color.map(|byte| srgb::to_linear(f32::from(byte) / 255.0)))
-}
-
 /// What is the same for every node.
 pub struct Look<'a> {
     shader: Keyed<Shader>,
@@ -112,7 +108,7 @@ impl<'a> Look<'a> {
         let mut values = self.values(square, cover.layers.len(), relief.base_m);
         values.extend(cover.layers.iter().map(|&(surface, softness)| {
             // A byte for each square root, in the 24 bits that a float holds exactly.
-            let roots = (linear(srgb_of(surface)).map(f32::sqrt) * 255.0).round();
+            let roots = (srgb::color_to_linear(srgb_of(surface)).map(f32::sqrt) * 255.0).round();
             let pattern = surface.finish().pattern;
             vec3(roots.dot(vec3(1.0, 256.0, 65536.0)), softness, f32::from(pattern as u8))
         }));
@@ -126,7 +122,7 @@ impl<'a> Look<'a> {
 
 /// What is off is compiled out, as a software renderer would pay for it anyway.
 fn shader(overlay: Overlay, has_contours: bool, has_aerial: bool) -> Keyed<Shader> {
-    let written = |color: [u8; 3]| format!("vec3f{:?}", <(f32, f32, f32)>::from(linear(color)));
+    let written = |color: [u8; 3]| format!("vec3f{:?}", <(f32, f32, f32)>::from(srgb::color_to_linear(color)));
     let colors = if overlay == Overlay::Slope { SLOPE_COLORS } else { DEPTH_COLORS };
     let source = format!(
         "const OVERLAY = {};\nconst CONTOURS = {has_contours};\nconst AERIAL = {has_aerial};\n\

@@ -91,8 +91,6 @@ fn buttons(ui: &mut Ui, cx: &mut Cx) {
 fn hole_menu<'a>(ui: &mut Ui, title: &str, help: &str, holes: &'a [Hole]) -> Option<&'a Hole> {
     let mut chosen = None;
     let list = |ui: &mut Ui| {
-        let mut holes: Vec<_> = holes.iter().collect();
-        holes.sort_by_key(|hole| hole.number);
         for hole in holes {
             if ui.button(format!("Hole {}, {:.0} m", hole.number, hole.line.length())).clicked() {
                 chosen = Some(hole);

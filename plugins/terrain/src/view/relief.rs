@@ -106,7 +106,7 @@ pub fn relief(store: &Store, land: &Land, ponds: &Ponds, node: Node) -> Keyed<Re
         };
         let slope = |(_, normal): &(Vec3, Vec3)| normal.xz().length() / normal.y;
         let bytes =
-            size_of_val(&*mesh.vertices) + size_of_val(&*mesh.indices) + 16 * lattice.points.len();
+            mesh.bytes() + 16 * lattice.points.len();
         let relief = Relief {
             bounds: mesh.bounds(),
             mesh: Keyed::known(key, mesh),
