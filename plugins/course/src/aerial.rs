@@ -7,47 +7,16 @@ use limelight_api::import::copy::{Copied, copy_alone};
 use limelight_api::import::{Imported, Importer, Request, fault, projection};
 use limelight_api::{Problem, Severity, World};
 use limelight_derive::{Load, Pass};
-use limelight_document::sections::{Geo, Project, SourceFile, Units};
+use limelight_document::sections::{Geo, Project, SourceFile};
 use limelight_document::storage::{Fault, FileError, read_file};
-use limelight_document::{Document, Edit, Layout, Record};
+use limelight_document::{Document, Edit, Record};
 use limelight_formats::{FormatError, aerial, crs};
 use limelight_world::Texture;
 use limelight_world::terrain::Aerial;
-use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+
+use crate::model::AerialSettings;
 
 const FARTHEST_M: f64 = 100_000.0;
-
-/// The picture of the ground that outlines are drawn over.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(default)]
-pub struct AerialSettings {
-    /// The id of its source.
-    #[schemars(extend("hidden" = true))]
-    pub source: String,
-    /// Shows the course without it.
-    pub hidden: bool,
-    /// The system of its coordinates: EPSG:n, or local for plain distances from the origin.
-    #[schemars(title = "CRS")]
-    pub crs: String,
-    /// The unit of local coordinates.
-    #[schemars(extend("when" = "crs=local"))]
-    pub units: Units,
-    /// Moves it east.
-    #[schemars(extend("unit" = "m"))]
-    pub east: f64,
-    /// Moves it north.
-    #[schemars(extend("unit" = "m"))]
-    pub north: f64,
-    /// Its top left, top right and bottom left corners, in its CRS.
-    #[schemars(extend("hidden" = true))]
-    pub corners: [[f64; 2]; 3],
-}
-
-impl Record for AerialSettings {
-    const SECTION: &'static str = "aerial";
-    const LAYOUT: Layout = Layout::Single;
-}
 
 impl AerialSettings {
     fn at(&self, uv: DVec2) -> DVec2 {

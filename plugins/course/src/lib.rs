@@ -28,7 +28,7 @@ use limelight_api::{Registry, Sample};
 pub fn register(registry: &mut Registry) {
     registry.section::<model::OutlineOverride>();
     registry.section::<model::SurfaceRule>();
-    registry.section::<aerial::AerialSettings>();
+    registry.section::<model::AerialSettings>();
     // Ahead of the importer that would take it for a texture.
     registry.importers.insert(0, aerial::IMPORTER);
     registry.operation::<operations::Smooth>();

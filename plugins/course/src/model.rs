@@ -1,7 +1,8 @@
-//! What the artist decides about outlines.
+//! What the artist decides about outlines and the aerial image.
 
 use glam::DVec2;
-use limelight_document::{Record, label_of};
+use limelight_document::sections::Units;
+use limelight_document::{Layout, Record, label_of};
 use limelight_world::course::Surface;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -162,6 +163,37 @@ pub struct SurfaceRule {
 
 impl Record for SurfaceRule {
     const SECTION: &'static str = "surface_rules";
+}
+
+/// The picture of the ground that outlines are drawn over.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default)]
+pub struct AerialSettings {
+    /// The id of its source.
+    #[schemars(extend("hidden" = true))]
+    pub source: String,
+    /// Shows the course without it.
+    pub hidden: bool,
+    /// The system of its coordinates: EPSG:n, or local for plain distances from the origin.
+    #[schemars(title = "CRS")]
+    pub crs: String,
+    /// The unit of local coordinates.
+    #[schemars(extend("when" = "crs=local"))]
+    pub units: Units,
+    /// Moves it east.
+    #[schemars(extend("unit" = "m"))]
+    pub east: f64,
+    /// Moves it north.
+    #[schemars(extend("unit" = "m"))]
+    pub north: f64,
+    /// Its top left, top right and bottom left corners, in its CRS.
+    #[schemars(extend("hidden" = true))]
+    pub corners: [[f64; 2]; 3],
+}
+
+impl Record for AerialSettings {
+    const SECTION: &'static str = "aerial";
+    const LAYOUT: Layout = Layout::Single;
 }
 
 #[test]

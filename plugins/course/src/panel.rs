@@ -5,11 +5,10 @@ use limelight_api::widgets::{self, Properties, Row, body, header, icon_button};
 use limelight_api::{Action, Cx, PanelKind, Place, Workspace, icons, theme};
 use limelight_document::{Edit, Record, safe_name};
 
-use crate::aerial::AerialSettings;
 use crate::correct::Shapes;
 use crate::editing::{Editable, selected_ids};
 use crate::items::shapes;
-use crate::model::{OutlineOverride, Role, SurfaceRule};
+use crate::model::{AerialSettings, OutlineOverride, Role, SurfaceRule};
 use crate::pen::{self, CUTTING, DRAWING, Pen};
 use crate::tool;
 

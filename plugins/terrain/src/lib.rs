@@ -4,9 +4,10 @@
 //! It reads the `Natural` and `Course` channels, and publishes `Terrain` and `Ponds`.
 
 mod export;
+mod frame;
 mod masks;
+mod model;
 mod panel;
-mod settings;
 mod shape;
 mod stand;
 mod tool;
@@ -15,15 +16,15 @@ mod view;
 use limelight_api::{Collection, PanelKind, Place, Registry, Workspace, icons};
 
 pub fn register(registry: &mut Registry) {
-    registry.section::<settings::TerrainSettings>();
-    registry.section::<settings::FrameSettings>();
+    registry.section::<model::TerrainSettings>();
+    registry.section::<model::FrameSettings>();
     registry.collections.extend([
-        Collection::of::<settings::TerrainSettings>("Terrain", icons::ICON_LANDSCAPE),
-        Collection::of::<settings::FrameSettings>("Export frame", icons::ICON_CROP),
+        Collection::of::<model::TerrainSettings>("Terrain", icons::ICON_LANDSCAPE),
+        Collection::of::<model::FrameSettings>("Export frame", icons::ICON_CROP),
     ]);
     registry.exporters.extend([export::heightmap::EXPORTER, export::masks::EXPORTER]);
     registry.tools.extend(tool::tools());
-    registry.boxes.push(settings::frame_box);
+    registry.boxes.push(frame::bounds);
     registry.inspectors.push(("export_frame", |ui, cx, _| panel::frame_centre(ui, cx)));
     registry.inspectors.push(("water", panel::profile_button));
     registry.inspectors.push(("bunkers", panel::profile_button));

@@ -11,7 +11,7 @@ use limelight_document::{Edit, Record, animate, label_of};
 
 use crate::masks::Masks;
 use crate::masks::model::{Mask, MaskOverride};
-use crate::settings::{FrameSettings, TerrainSettings};
+use crate::model::{FrameSettings, TerrainSettings};
 use crate::shape::Hollows;
 use crate::shape::model::{BunkerOverride, WaterOverride};
 
@@ -91,7 +91,7 @@ fn frame_section(ui: &mut Ui, cx: &mut Cx, frame: Frame) {
 /// Where it is, whether that was set or is the terrain's middle.
 pub fn frame_centre(ui: &mut Ui, cx: &mut Cx) {
     let Some(terrain) = cx.snapshot.terrain() else { return };
-    let center = crate::settings::frame(cx.document(), terrain.bounds).center;
+    let center = crate::frame::over(cx.document(), terrain.bounds).center;
     for (field, help, before) in [("x", "To the east", center.x), ("z", "To the south", center.y)] {
         let (label, mut value) = (format!("Centre {field}"), before);
         widgets::property_row(ui, &label, help, false, |ui| {

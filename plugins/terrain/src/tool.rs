@@ -8,8 +8,8 @@ use limelight_derive::Keyed;
 use limelight_document::{Edit, Record};
 use limelight_geometry::{Polygon, Segment, lift, plan_angle_deg, rounded, turn_deg};
 
-use crate::settings::FrameSettings;
-use crate::shape::{Hollows, model};
+use crate::model::FrameSettings;
+use crate::shape::{Hollows, items};
 
 /// The ticks on a wall's water side are this far apart on screen, and the second long.
 const TICK_POINTS: [f32; 2] = [16.0, 8.0];
@@ -26,8 +26,8 @@ fn hollows(ui: &mut Ui, cx: &mut Cx, view: &View) {
     let Some(hollows) = cx.snapshot.channel::<Keyed<Hollows>>() else { return };
     for path in cx.session.selection.iter() {
         let outline = match path.split_once('/') {
-            Some(("water", id)) => model::find_pond(cx.snapshot, id).map(|own| &own.outline),
-            Some(("bunkers", id)) => model::find_bunker(cx.snapshot, id).map(|own| &own.outline),
+            Some(("water", id)) => items::find_pond(cx.snapshot, id).map(|own| &own.outline),
+            Some(("bunkers", id)) => items::find_bunker(cx.snapshot, id).map(|own| &own.outline),
             _ => None,
         };
         let edges = outline.into_iter().flat_map(|own| &own.polygons).flat_map(Polygon::edges);
@@ -59,7 +59,7 @@ fn hollows(ui: &mut Ui, cx: &mut Cx, view: &View) {
 fn frame(ui: &mut Ui, cx: &mut Cx, view: &View) {
     let Some(terrain) = cx.snapshot.terrain() else { return };
     let (own, is_selected) = (
-        crate::settings::frame(cx.document(), terrain.bounds),
+        crate::frame::over(cx.document(), terrain.bounds),
         cx.session.selection.contains(FrameSettings::SECTION),
     );
     if !is_selected && cx.document().settings::<FrameSettings>() == FrameSettings::default() {

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use super::checked;
 use crate::masks::Masks;
-use crate::settings::TerrainSettings;
+use crate::model::TerrainSettings;
 
 /// The pixels that are painted at once, each way.
 const PIECE: usize = 64;

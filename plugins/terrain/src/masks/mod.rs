@@ -1,5 +1,6 @@
 //! How much of each surface there is at each place.
 
+mod items;
 pub mod model;
 pub mod ramps;
 
@@ -15,7 +16,7 @@ use model::Mask;
 
 pub fn register(registry: &mut Registry) {
     registry.section::<model::MaskOverride>();
-    registry.collections.push(model::COLLECTION);
+    registry.collections.push(items::COLLECTION);
     registry.steps.push(derive);
 }
 

@@ -13,7 +13,7 @@ use super::model::{BunkerOverride, WaterOverride};
 use super::pond::{self, Pond};
 use super::profile::Profile;
 use super::walls;
-use crate::settings::TerrainSettings;
+use crate::model::TerrainSettings;
 
 const POND_M: [f64; 2] = [2.0, 8.0];
 const WALL_REACH_M: f64 = 12.0;

@@ -1,10 +1,11 @@
 //! Digs the course into the natural ground, patch by patch.
 
 mod hollows;
+pub mod items;
 mod matching;
 pub mod model;
 mod pond;
-pub mod profile;
+mod profile;
 mod resample;
 mod walls;
 
@@ -19,7 +20,8 @@ use serde::Serialize;
 
 pub use hollows::Hollows;
 
-use crate::settings::{self, TerrainSettings};
+use crate::frame;
+use crate::model::TerrainSettings;
 
 /// A course needs heights about this close for its edges to be crisp.
 const COURSE_CELL_M: f64 = 0.6;
@@ -31,7 +33,7 @@ const MARGIN_M: f64 = 40.0;
 pub fn register(registry: &mut Registry) {
     registry.section::<model::WaterOverride>();
     registry.section::<model::BunkerOverride>();
-    registry.collections.extend([model::WATER, model::BUNKERS]);
+    registry.collections.extend([items::WATER, items::BUNKERS]);
     registry.ground_steps.push(derive);
 }
 
@@ -130,8 +132,8 @@ fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     world.channels.publish(Ponds(
         hollows.ponds.iter().map(|pond| (pond.outline.clone(), pond.level_m)).collect(),
     ));
-    let frame = settings::frame(document, bounds);
-    world.problems.extend(settings::stray_frame(frame, bounds));
+    let frame = frame::over(document, bounds);
+    world.problems.extend(frame::stray(frame, bounds));
     world.channels.publish(frame);
     world.channels.publish(hollows);
     world.channels.publish(terrain);
