@@ -226,7 +226,10 @@ fn a_safe_name_is_its_own_safe_name() {
 #[test]
 fn no_source_has_an_id_that_leads_out_of_its_folder() {
     let (_folder, store) = project(&[("sources/a:..:..:..:x", "")]);
-    assert_eq!((store.saved().entries("source_files").count(), store.files().broken().count()), (0, 1));
+    assert_eq!(
+        (store.saved().entries("source_files").count(), store.files().broken().count()),
+        (0, 1)
+    );
 }
 
 #[cfg(unix)]

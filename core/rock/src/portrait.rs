@@ -30,8 +30,7 @@ pub fn portrait(form: &Form, coat: &Coat, side: u32) -> Texture {
             (shares(triangles[number], pixel), Vec3::ZERO, Vec3::ZERO);
         for corner in 0..3 {
             let vertex = &mesh.vertices[mesh.indices[3 * number + corner] as usize];
-            color += srgb::color_to_linear(vertex.srgb)
-                * weights[corner];
+            color += srgb::color_to_linear(vertex.srgb) * weights[corner];
             normal += vertex.normal() * weights[corner];
         }
         let sun = (turn * normal).normalize_or_zero().dot(SUN).max(0.0);

@@ -56,4 +56,3 @@ impl Record for FrameSettings {
     const SECTION: &'static str = "export_frame";
     const LAYOUT: Layout = Layout::Single;
 }
-

@@ -138,7 +138,8 @@ impl Store {
         }
         let changes = next.changes(&document);
         let in_the_way = |error: &&FileError| {
-            changes.keys().any(|path| Path::new(path).starts_with(&error.file)) || !self.root.join(PROJECT_FILE).exists()
+            changes.keys().any(|path| Path::new(path).starts_with(&error.file))
+                || !self.root.join(PROJECT_FILE).exists()
         };
         if let Some(error) = next.files.broken().find(in_the_way) {
             return Err(SaveError::Broken(error.clone()));

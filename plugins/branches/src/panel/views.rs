@@ -9,8 +9,8 @@ use limelight_card::{Card, Piece};
 use limelight_derive::key_of;
 use limelight_document::Edit;
 use limelight_geometry::rounded;
-use limelight_world::mips::Reading;
 use limelight_world::Texture;
+use limelight_world::mips::Reading;
 
 use crate::cards::{Baked, Member};
 use crate::model::Branch;

@@ -160,10 +160,7 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
             assets::require_picture(document, world, &Rock::path(id), image);
         }
         if !rock.hidden {
-            world.channels.publish(Extent(
-                rock.bounds(),
-                Workspace::Course,
-            ));
+            world.channels.publish(Extent(rock.bounds(), Workspace::Course));
         }
     }
     let course = world.channels.get::<Keyed<Course>>().cloned().unwrap_or_default();
@@ -187,7 +184,9 @@ pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let changed = rocks.matches.patches.values().flat_map(|own| &own.added);
     for own in changed.filter(|own| design(document, &own.stance.rock).is_none()) {
         let message = format!("The rock {} is not drawn: {}.", own.id, no_design(&own.stance.rock));
-        world.problems.push(Problem::new(Severity::Warning, message).about(RockOverride::path(&own.id)));
+        world
+            .problems
+            .push(Problem::new(Severity::Warning, message).about(RockOverride::path(&own.id)));
     }
     placed::publish(pass, world, document, rocks, RockOverride::SECTION, "rock");
 }

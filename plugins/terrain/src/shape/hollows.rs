@@ -77,8 +77,7 @@ impl Hollows {
         );
         let bunkers = bunkers.into_iter().map(|Matched { id, outline, own }| {
             let size_m = [own.depth.unwrap_or(usual_m), own.face_width.unwrap_or(BUNKER_FACE_M)];
-            let (name, path) =
-                (own.profile.unwrap_or_default(), BunkerOverride::path(&id));
+            let (name, path) = (own.profile.unwrap_or_default(), BunkerOverride::path(&id));
             Keyed::new(Bunker {
                 id,
                 outline,
@@ -136,8 +135,7 @@ fn read_pond(
     natural: &Terrain,
     problems: &mut Vec<Problem>,
 ) -> Pond {
-    let (shore, path) =
-        (pond::shore_heights(&outline, natural), WaterOverride::path(&id));
+    let (shore, path) = (pond::shore_heights(&outline, natural), WaterOverride::path(&id));
     let level_m = own.level.unwrap_or_else(|| pond::usual_level_m(&shore));
     let size_m = [own.max_depth.unwrap_or(POND_M[0]), own.shore_width.unwrap_or(POND_M[1])];
     Pond {

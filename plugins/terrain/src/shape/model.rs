@@ -64,4 +64,3 @@ impl Record for BunkerOverride {
     const SECTION: &'static str = "bunkers";
     const IS_SPARSE: bool = true;
 }
-

@@ -144,7 +144,8 @@ impl Pond {
 /// With a tent of that radius each way, not normalised. The square loses a margin of that radius.
 fn blurred(cells: &[f64], size: usize, radius: usize) -> Vec<f64> {
     let across_and_turn = |cells: &[f64]| {
-        let weighed = |(step, value): (usize, &f64)| value * (radius + 1 - step.abs_diff(radius)) as f64;
+        let weighed =
+            |(step, value): (usize, &f64)| value * (radius + 1 - step.abs_diff(radius)) as f64;
         let mut turned = Vec::new();
         for column in 0..size - 2 * radius {
             let runs = cells.chunks(size).map(|row| &row[column..=column + 2 * radius]);
@@ -160,5 +161,8 @@ fn a_blur_keeps_a_plane() {
     let plane = |x: u32, z: u32| f64::from(x + 10 * z);
     let cells: Vec<_> = (0..36).map(|own| plane(own % 6, own / 6)).collect();
     // The weights along each axis are 1, 2, 3, 2 and 1.
-    assert_eq!(blurred(&cells, 6, 2), [(2, 2), (3, 2), (2, 3), (3, 3)].map(|(x, z)| 81.0 * plane(x, z)));
+    assert_eq!(
+        blurred(&cells, 6, 2),
+        [(2, 2), (3, 2), (2, 3), (3, 3)].map(|(x, z)| 81.0 * plane(x, z))
+    );
 }

@@ -44,7 +44,9 @@ impl Profile {
             Some(_) => Err(format!("has values beyond {LARGEST_SHARE}")),
             None => Err("is missing or has no keys".into()),
         };
-        if let Err(cause) = &shares && !name.is_empty() {
+        if let Err(cause) = &shares
+            && !name.is_empty()
+        {
             let message =
                 format!("{path}: its profile, the curve `{name}`, {cause}, so it is a plain bowl.");
             problems.push(Problem::new(Severity::Warning, message).about(path.into()));
@@ -67,7 +69,8 @@ fn a_curve_that_would_overflow_gives_a_bowl_and_a_warning() {
         "curves/deep",
         serde_json::json!({ "keys": [{ "time": 0, "value": 0 }, { "time": 1, "value": 1e300 }] }),
     );
-    let (document, mut problems) = (Document::new(Default::default()).apply([&edit]).unwrap(), Vec::new());
+    let (document, mut problems) =
+        (Document::new(Default::default()).apply([&edit]).unwrap(), Vec::new());
     let profile = Profile::new(&document, [2.0, 8.0], "deep", "water/a", &mut problems);
     assert_eq!((profile.depth_at(4.0), problems.len()), (1.5, 1));
 }

@@ -67,8 +67,7 @@ fn ground(painter: &Painter, node: Node) -> Batch {
         wrap: [Wrap::Clamp; 2],
         ..Material::default()
     };
-    material.maps[Slot::Color as usize] =
-        Some(Keyed::new(texture));
+    material.maps[Slot::Color as usize] = Some(Keyed::new(texture));
     let mut mesh = Lattice::new(&painter.land, node).mesh();
     for vertex in &mut mesh.vertices {
         vertex.uv = (vertex.uv * (MASK_SIDE - 1) as f32 + Vec2::splat(0.5)) / MASK_SIDE as f32;

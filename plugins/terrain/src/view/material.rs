@@ -122,7 +122,9 @@ impl<'a> Look<'a> {
 
 /// What is off is compiled out, as a software renderer would pay for it anyway.
 fn shader(overlay: Overlay, has_contours: bool, has_aerial: bool) -> Keyed<Shader> {
-    let written = |color: [u8; 3]| format!("vec3f{:?}", <(f32, f32, f32)>::from(srgb::color_to_linear(color)));
+    let written = |color: [u8; 3]| {
+        format!("vec3f{:?}", <(f32, f32, f32)>::from(srgb::color_to_linear(color)))
+    };
     let colors = if overlay == Overlay::Slope { SLOPE_COLORS } else { DEPTH_COLORS };
     let source = format!(
         "const OVERLAY = {};\nconst CONTOURS = {has_contours};\nconst AERIAL = {has_aerial};\n\

@@ -105,8 +105,7 @@ pub fn relief(store: &Store, land: &Land, ponds: &Ponds, node: Node) -> Keyed<Re
             texels: Texels::Floats(texels.collect()),
         };
         let slope = |(_, normal): &(Vec3, Vec3)| normal.xz().length() / normal.y;
-        let bytes =
-            mesh.bytes() + 16 * lattice.points.len();
+        let bytes = mesh.bytes() + 16 * lattice.points.len();
         let relief = Relief {
             bounds: mesh.bounds(),
             mesh: Keyed::known(key, mesh),
