@@ -1,10 +1,11 @@
 //! Digs the course into the natural ground, patch by patch.
 
 mod hollows;
+pub mod items;
 mod matching;
 pub mod model;
 mod pond;
-pub mod profile;
+mod profile;
 mod resample;
 mod walls;
 
@@ -19,7 +20,8 @@ use serde::Serialize;
 
 pub use hollows::Hollows;
 
-use crate::settings::{self, TerrainSettings};
+use crate::frame;
+use crate::model::TerrainSettings;
 
 /// A course needs heights about this close for its edges to be crisp.
 const COURSE_CELL_M: f64 = 0.6;
@@ -31,7 +33,7 @@ const MARGIN_M: f64 = 40.0;
 pub fn register(registry: &mut Registry) {
     registry.section::<model::WaterOverride>();
     registry.section::<model::BunkerOverride>();
-    registry.collections.extend([model::WATER, model::BUNKERS]);
+    registry.collections.extend([items::WATER, items::BUNKERS]);
     registry.ground_steps.push(derive);
 }
 
@@ -118,10 +120,8 @@ fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let terrain = if course.outlines.is_empty() && cell_m == natural.cell_m {
         natural
     } else {
-        let grid = std::mem::replace(&mut pass.grid, Terrain::grid_for(cell_m));
-        let patches =
-            pass.run_tiles(&DIG, &Works { natural, hollows: hollows.clone(), cell_m, bounds });
-        pass.grid = grid;
+        let works = Works { natural, hollows: hollows.clone(), cell_m, bounds };
+        let patches = pass.run_tiles_on(Terrain::grid_for(cell_m), &DIG, &works);
         pass.run(&JOIN, &(cell_m, bounds, patches))
     };
     let played = Some(course.bounds()).filter(|own| !own.is_empty());
@@ -132,8 +132,8 @@ fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     world.channels.publish(Ponds(
         hollows.ponds.iter().map(|pond| (pond.outline.clone(), pond.level_m)).collect(),
     ));
-    let frame = settings::frame(document, bounds);
-    world.problems.extend(settings::stray_frame(frame, bounds));
+    let frame = frame::over(document, bounds);
+    world.problems.extend(frame::stray(frame, bounds));
     world.channels.publish(frame);
     world.channels.publish(hollows);
     world.channels.publish(terrain);
