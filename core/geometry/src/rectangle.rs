@@ -1,5 +1,5 @@
 //! The smallest-area bounding rectangle. It shares a side with the convex hull (Freeman and
-//! Shapira, 1975), which is found by Andrew's monotone chain.
+//! Shapira, 1975), which is found by Andrew's monotone chain and measured by rotating calipers.
 
 use glam::{DVec2, dvec2};
 
@@ -18,10 +18,18 @@ pub struct Rectangle {
 impl Rectangle {
     pub fn smallest_around(points: impl IntoIterator<Item = DVec2>) -> Option<Self> {
         let hull = convex_hull(points.into_iter().collect());
+        let mut farthest = [None; 4];
         let rectangles = ring_edges(&hull).map(|edge| {
             let axis = edge.direction();
-            let turned =
-                Bounds::of(hull.iter().map(|point| dvec2(point.dot(axis), point.dot(axis.perp()))));
+            let mut turned = Bounds::default();
+            for (index, way) in farthest.iter_mut().zip([axis, axis.perp(), -axis, -axis.perp()]) {
+                let index = *index.insert(farthest_corner(&hull, way, *index));
+                // Rounding may favour a neighbour, where a side is square to the way.
+                let near =
+                    (0..5).map(|step| hull[(index + 2 * hull.len() + step - 2) % hull.len()]);
+                let near = near.map(|point| dvec2(point.dot(axis), point.dot(axis.perp())));
+                turned = turned.union(Bounds::of(near));
+            }
             let size = turned.size();
             Self {
                 center: axis.rotate(turned.center()),
@@ -43,6 +51,17 @@ impl Rectangle {
     pub fn polygon(self) -> Polygon {
         Polygon::new(vec![self.corners().to_vec()])
     }
+}
+
+/// `before` is the answer for a way that was turned a little less, from which it is a short walk.
+fn farthest_corner(hull: &[DVec2], way: DVec2, before: Option<usize>) -> usize {
+    let count = hull.len();
+    let is_last = |&index: &usize| (hull[(index + 1) % count] - hull[index]).dot(way) <= 0.0;
+    let found = match before {
+        Some(start) => (start..count).chain(0..start).find(is_last),
+        None => (0..count).max_by(|&a, &b| hull[a].dot(way).total_cmp(&hull[b].dot(way))),
+    };
+    found.unwrap_or(0)
 }
 
 fn convex_hull(mut points: Vec<DVec2>) -> Vec<DVec2> {

@@ -63,6 +63,16 @@ fn the_smallest_rectangle_of_a_turned_box_is_that_box() {
 }
 
 #[test]
+fn the_smallest_rectangle_of_a_finely_drawn_ellipse_has_its_axes() {
+    let (center, axis) = (dvec2(40.0, -7.0), plan_direction(17.0));
+    let point = |step| plan_direction(f64::from(step) * 0.0036) * dvec2(200.0, 100.0);
+    let ellipse = (0..100_000).map(|step| center + axis.rotate(point(step)));
+    let found = Rectangle::smallest_around(ellipse).unwrap();
+    assert!(found.axis.perp_dot(axis).abs() < 1e-3 && found.center.distance(center) < 1e-3);
+    assert!((found.length - 400.0).abs() < 1e-3 && (found.width - 200.0).abs() < 1e-3);
+}
+
+#[test]
 fn a_line_is_clipped_to_its_stretches_in_a_box() {
     let line = Polyline::new(ring(&[(-5.0, 0.0), (0.0, 0.0), (0.0, 9.0), (1.0, 9.0), (1.0, 0.0)]))
         .unwrap();
