@@ -134,6 +134,7 @@ impl Curve {
             vec![("before", self.before), ("after", self.after)]
         };
         let outside = outside.into_iter().filter(|(_, what)| *what != Outside::Hold);
+        let order = self.order.filter(|order| order.is_finite());
         let angles = self.short_way.map(|is_short| if is_short { "short" } else { "exact" });
         [
             text("name", &self.name),
@@ -146,7 +147,7 @@ impl Curve {
             when(self.locked, "locked"),
             text("group", &self.group),
             self.color_as_hex().iter().map(|hex| format!("color {hex}")).collect(),
-            self.order.iter().map(|order| format!("order {order}")).collect(),
+            order.iter().map(|order| format!("order {order}")).collect(),
         ]
     }
 

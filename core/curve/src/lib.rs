@@ -23,7 +23,7 @@ pub use curve::{Curve, Outside, TimeUnit};
 pub use draft::Drafts;
 pub use key::{Handle, Handles, Interpolation, Key, MAX_CHANNELS, Values};
 pub use parse::{MAX_KEYS, ParseError};
-pub use text::decode_text;
+pub use text::{decode_text, text_lines};
 
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Reads the `.curve` format.
 
 use crate::header::Header;
-use crate::{Curve, Handles, Interpolation, Key, MAX_CHANNELS, columns, decode_text, text};
+use crate::{Curve, Handles, Interpolation, Key, MAX_CHANNELS, columns, decode_text, text_lines};
 
 pub const MAX_KEYS: usize = 1_000_000;
 /// They start as comments do, and would silently drop a key.
@@ -47,7 +47,7 @@ pub(crate) fn parse(source: &str) -> Result<Parsed, ParseError> {
     let mut lines = Vec::new();
     let mut commas = Commas::default();
     let mut channel_count = None;
-    for (index, content) in text::lines(source).enumerate() {
+    for (index, content) in text_lines(source).enumerate() {
         let fail = |cause: String| ParseError { line: index + 1, cause };
         if index >= 2 * MAX_KEYS {
             return Err(fail(format!("a curve holds at most {MAX_KEYS} keys")));
@@ -113,7 +113,7 @@ fn read_line(
     if ["<<<<<<<", "=======", ">>>>>>>"].iter().any(|marker| content.starts_with(marker)) {
         return Err("this is a merge conflict marker; keep one side and remove the markers".into());
     }
-    if content.contains('\0') {
+    if content.contains('\0') || comment.contains('\0') {
         return Err("this is binary data, not a curve".into());
     }
     let Some(first) = columns.first().map(|column| column.to_lowercase()) else {

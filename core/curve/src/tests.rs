@@ -193,6 +193,7 @@ fn mistakes_name_their_line_and_cause() {
         ("interpolaton bspline\n0 1", 1, "did you mean"),
         ("0.5 1\n2 1,250", 2, "ambiguous"),
         ("0 1\n<<<<<<< ours", 2, "conflict"),
+        ("\u{feff}#\0a\0\n0 1", 1, "binary data"),
         ("shopping list", 1, "expected a time"),
     ] {
         let error = Curve::parse(text.as_bytes()).unwrap_err();
@@ -211,6 +212,13 @@ fn an_edit_keeps_comments_and_other_lines() {
         edited.rewrite(before.as_bytes()),
         "# Focus\ninterpolation bspline\n0.0f;1\n\n2       9  // rack\n4,5 5\n6       1\n"
     );
+}
+
+#[test]
+fn an_order_that_could_not_be_read_is_not_written() {
+    let mut edited = curve("0 1\n");
+    edited.order = Some(f64::INFINITY);
+    assert_eq!(curve(&edited.to_text()), curve("0 1"));
 }
 
 fn any_curve() -> impl Strategy<Value = Curve> {

@@ -20,6 +20,6 @@ pub fn decode_text(bytes: &[u8]) -> Cow<'_, str> {
 }
 
 /// Lines without their ends, which may be LF, CRLF or CR.
-pub fn lines(text: &str) -> impl Iterator<Item = &str> {
+pub fn text_lines(text: &str) -> impl Iterator<Item = &str> + Clone {
     text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'))
 }

@@ -1,7 +1,7 @@
 //! Writes the `.curve` format, changing as little of an existing file as it can.
 
 use crate::parse::{Line, Parsed, parse};
-use crate::{Curve, Interpolation, Key, columns, decode_text, text};
+use crate::{Curve, Interpolation, Key, columns, decode_text, text_lines};
 
 impl Curve {
     /// The curve as a file, with the comments and layout of the one it was read from.
@@ -12,7 +12,7 @@ impl Curve {
     /// The curve as an edit of `previous`: comments and untouched lines stay as they were.
     pub fn rewrite(&self, previous: &[u8]) -> String {
         let previous = decode_text(previous);
-        let mut lines: Vec<String> = text::lines(&previous).map(String::from).collect();
+        let mut lines: Vec<String> = text_lines(&previous).map(String::from).collect();
         let ending = if previous.contains("\r\n") { "\r\n" } else { "\n" };
         let join =
             |lines: &[String]| lines.iter().flat_map(|line| [line, ending]).collect::<String>();
@@ -28,7 +28,7 @@ impl Curve {
         if previous.is_empty() || parse(&text).is_ok_and(|parsed| parsed.curve == *self) {
             text
         } else {
-            let comments = text::lines(&previous).map(|line| columns::split_comment(line).1);
+            let comments = text_lines(&previous).map(|line| columns::split_comment(line).1);
             let comments: Vec<String> =
                 comments.filter(|c| !c.is_empty()).map(String::from).collect();
             join(&comments) + &self.rewrite(b"").replace('\n', ending)

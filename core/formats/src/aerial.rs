@@ -30,7 +30,10 @@ pub fn read_world_file(bytes: &[u8]) -> Result<DAffine2, FormatError> {
 }
 
 fn tiff(bytes: &[u8]) -> Option<Decoder<Cursor<&[u8]>>> {
-    Decoder::new(Cursor::new(bytes)).ok().map(|own| own.with_limits(Limits::unlimited()))
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = texture::MAX_BYTES;
+    limits.intermediate_buffer_size = texture::MAX_BYTES;
+    Decoder::new(Cursor::new(bytes)).ok().map(|own| own.with_limits(limits))
 }
 
 /// A grey picture is more likely to be heights.
@@ -46,7 +49,7 @@ pub fn is_in_color(bytes: &[u8]) -> bool {
 
 /// As [`read_world_file`], with the CRS if it has an EPSG code.
 pub fn geotiff_place(bytes: &[u8]) -> Option<(DAffine2, Option<String>)> {
-    let mut decoder = Decoder::new(Cursor::new(bytes)).ok()?;
+    let mut decoder = tiff(bytes)?;
     let keys = decoder.get_tag_u16_vec(Tag::GeoKeyDirectoryTag).unwrap_or_default();
     let key = |id| {
         keys.as_chunks::<4>()

@@ -13,7 +13,7 @@ pub enum Pixels<'a> {
     Red(&'a [[u8; 4]]),
 }
 
-/// The size and pixels of an 8-bit RGB image.
+/// The size and pixels of an 8-bit RGB image. It trusts the size, so it is for built-in pictures only.
 pub fn decode_rgb_png(bytes: &[u8]) -> Option<([usize; 2], Vec<u8>)> {
     let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().ok()?;
     let mut pixels = vec![0; reader.output_buffer_size()?];

@@ -34,7 +34,8 @@ impl FormatError {
     }
 }
 
-const CUT_OFF: &str = "the file is cut off; download or export it again";
+/// The cause given for a file that ends too soon.
+pub const CUT_OFF: &str = "the file is cut off; download or export it again";
 
 impl From<serde_json::Error> for FormatError {
     fn from(error: serde_json::Error) -> Self {

@@ -21,6 +21,10 @@ const STREET_MARGIN_M: f64 = 40.0;
 /// A feature is a stray if it is this far from the bulk of the others, or further in a larger map.
 const STRAY_M: f64 = 10_000.0;
 const ID_LETTERS: usize = 40;
+/// In one line or ring, as in an outline that is drawn.
+const MOST_POINTS: usize = 100_000;
+/// Clones, instances and multipolygons can use the same points many times over.
+const MOST_MADE_POINTS: usize = 10_000_000;
 
 /// A feature with one of these is OpenStreetMap's kind, whose name says nothing of its surface.
 const MAPPED_KEYS: [&str; 10] = [
@@ -62,6 +66,34 @@ impl RawFeature {
             Shape::Areas(areas) => Box::new(areas.iter().flatten().flatten().copied()),
         }
     }
+
+    /// `number` is its place in the file, by which one with no id and no name goes.
+    fn check_size(&self, number: usize) -> Result<(), FormatError> {
+        let count = |line: &Vec<DVec2>| {
+            line.len() - usize::from(line.len() > 1 && line.first() == line.last())
+        };
+        let longest = match &self.shape {
+            Shape::Points(_) => None,
+            Shape::Lines(lines) => lines.iter().map(count).max(),
+            Shape::Areas(areas) => areas.iter().flatten().map(count).max(),
+        };
+        let Some(count) = longest.filter(|&count| count > MOST_POINTS) else { return Ok(()) };
+        let name = self.id.as_deref().or(self.tags.get("name"));
+        let name = name.map_or_else(|| number.to_string(), |name| format!("`{name:.60}`"));
+        Err(FormatError::new(format!(
+            "feature {name} has a line or ring of {count} points, and the limit is {MOST_POINTS}; simplify it"
+        )))
+    }
+}
+
+/// For a reader whose features can hold far more than its file does, with its count so far.
+pub(crate) fn check_made_points(count: usize) -> Result<(), FormatError> {
+    if count > MOST_MADE_POINTS {
+        return Err(FormatError::new(format!(
+            "its shapes make more than {MOST_MADE_POINTS} points; cut out the part that you need"
+        )));
+    }
+    Ok(())
 }
 
 /// A map in its file's own coordinates.
@@ -94,6 +126,12 @@ impl MapFile {
 
     /// Tells the format from the content.
     pub fn read(bytes: &[u8]) -> Result<Self, FormatError> {
+        let file = Self::by_content(bytes)?;
+        file.features.iter().zip(1..).try_for_each(|(raw, number)| raw.check_size(number))?;
+        Ok(file)
+    }
+
+    fn by_content(bytes: &[u8]) -> Result<Self, FormatError> {
         if bytes.get(6..15) == Some(b"OSMHeader") {
             return osm::read_pbf(bytes);
         }
@@ -188,7 +226,7 @@ impl MapFile {
         }
         for raw in self.features {
             let is_drawn = self.is_drawing || may_be_drawn && !raw.is_mapped();
-            let stem = match &raw.id {
+            let stem = match raw.id.as_ref().filter(|id| !id.is_empty()) {
                 // Their order in the file would not tell them apart for long.
                 Some(id)
                     if self.is_drawing
@@ -207,16 +245,14 @@ impl MapFile {
                 tally.note("skipped: no length or area, or coordinates out of range");
                 continue;
             };
-            let stem: String = stem
+            let mut id: String = stem
                 .chars()
                 .take(ID_LETTERS)
                 .map(|c| if c.is_alphanumeric() || "._".contains(c) { c } else { '-' })
                 .collect();
-            let id = if ids.contains(stem.as_str()) {
-                format!("{stem}-{}", features.len())
-            } else {
-                stem
-            };
+            while ids.contains(id.as_str()) {
+                id = format!("{id}-{}", features.len());
+            }
             let feature = Feature { id: id.into(), tags: raw.tags, geometry, is_drawn };
             ids.insert(feature.id.clone());
             features.push(feature);
@@ -332,8 +368,11 @@ fn extent_of(features: &[Feature], stated: Option<Bounds>, is_extract: bool) -> 
 /// The box that holds the points, less the outermost twentieth on each side.
 fn bulk(mut points: Vec<DVec2>) -> Bounds {
     let mut bounds = Bounds::around(DVec2::ZERO, 0.0);
+    if points.is_empty() {
+        return bounds;
+    }
     let outer = if points.len() < 5 { 0 } else { points.len().div_ceil(20) };
-    for axis in (0..2).filter(|_| !points.is_empty()).collect::<Vec<_>>() {
+    for axis in 0..2 {
         points.sort_unstable_by(|a, b| a[axis].total_cmp(&b[axis]));
         (bounds.min[axis], bounds.max[axis]) =
             (points[outer][axis], points[points.len() - 1 - outer][axis]);

@@ -66,6 +66,36 @@ fn more_than_ten_thousand_kilometres_of_road_are_refused() {
 }
 
 #[test]
+fn a_ring_of_more_than_a_hundred_thousand_points_is_refused_by_name() {
+    let read = |count: usize| {
+        let points: String = (0..count).map(|x| format!("[{x},{}],", x % 2)).collect();
+        let text = format!(r#"{{"type":"Polygon","id":"lake","coordinates":[[{points}[0,0]]]}}"#);
+        MapFile::read(text.as_bytes())
+    };
+    assert!(read(100_000).is_ok());
+    assert!(read(100_001).err().unwrap().cause.contains("`lake` has a line or ring of 100001"));
+}
+
+#[test]
+fn a_multipolygon_cannot_repeat_a_way_without_limit() {
+    let nodes = r#"<nd ref="1"/>"#.repeat(4000);
+    let members = r#"<member type="way" ref="1"/>"#.repeat(2501);
+    let text = format!(
+        r#"<osm><way id="1">{nodes}</way><relation id="1">{members}<tag k="type" v="multipolygon"/></relation></osm>"#
+    );
+    assert!(MapFile::read(text.as_bytes()).err().unwrap().cause.contains("10000000 points"));
+}
+
+#[test]
+fn a_numbered_namesake_does_not_take_another_features_id() {
+    let points = ["a-2", "a", "a"]
+        .map(|id| format!(r#"{{"id":"{id}","type":"Point","coordinates":[0,0]}}"#));
+    let map = map(&format!(r#"{{"features":[{}]}}"#, points.join(",")));
+    let ids: Vec<&str> = map.features.iter().map(|own| &*own.id).collect();
+    assert_eq!(ids, ["a-2", "a", "a-2-2"]);
+}
+
+#[test]
 fn utm_matches_its_definition() {
     // Zone 31's central meridian, 3° east, has easting 500 km. 45° of meridian is 4,984,944.378 m.
     let projection = Projection::between("EPSG:4326", "EPSG:32631", dvec2(500_000.0, 0.0)).unwrap();

@@ -4,7 +4,8 @@ use glam::DVec3;
 use ufbx::{AllocatorOpts, CoordinateAxes, LoadOpts};
 
 use super::flatten::{flatten, tolerance};
-use super::from_above;
+use super::{DEEPEST, from_above};
+use crate::map_file::check_made_points;
 use crate::{CUT_OFF, FormatError, MapFile};
 
 const FREE_MEMORY: usize = 64 << 20;
@@ -30,6 +31,7 @@ fn load(bytes: &[u8], ignore_geometry: bool) -> Result<ufbx::SceneRoot, FormatEr
         temp_allocator: limited(),
         result_allocator: limited(),
         file_format: ufbx::FileFormat::Fbx,
+        node_depth_limit: DEEPEST as u32,
         ignore_geometry,
         ignore_animation: true,
         ignore_embedded: true,
@@ -46,6 +48,7 @@ pub fn read(bytes: &[u8]) -> Result<MapFile, FormatError> {
     let (scene, mut file) = (load(bytes, false)?, MapFile::local_drawing("FBX curves"));
     file.metres_per_unit =
         Some(scene.settings.unit_meters).filter(|&metres| metres > 0.0 && metres.is_finite());
+    let mut made = 0;
     for curve in &scene.nurbs_curves {
         for node in &curve.element.instances {
             if !curve.basis.valid {
@@ -57,7 +60,7 @@ pub fn read(bytes: &[u8]) -> Result<MapFile, FormatError> {
                 .iter()
                 .map(|own| place(node, ufbx::Vec3 { x: own.x, y: own.y, z: own.z }));
             let at = |t| place(node, ufbx::evaluate_nurbs_curve(curve, t).position);
-            add(&mut file, node, flatten(at, &curve.basis.spans, tolerance(hull)));
+            add(&mut file, &mut made, node, flatten(at, &curve.basis.spans, tolerance(hull)))?;
         }
     }
     for line in &scene.line_curves {
@@ -73,7 +76,7 @@ pub fn read(bytes: &[u8]) -> Result<MapFile, FormatError> {
                 .skip(run.index_begin as usize)
                 .take(run.num_indices as usize);
             let points = indices.filter_map(|&index| line.control_points.get(index as usize));
-            add(&mut file, node, points.map(|&point| place(node, point)).collect());
+            add(&mut file, &mut made, node, points.map(|&point| place(node, point)).collect())?;
         }
     }
     scene.meshes.iter().for_each(|_| file.tally.note("skipped: mesh"));
@@ -85,10 +88,19 @@ fn place(node: &ufbx::Node, point: ufbx::Vec3) -> glam::DVec2 {
     from_above(DVec3::new(x, y, z))
 }
 
-fn add(file: &mut MapFile, node: &ufbx::Node, points: Vec<glam::DVec2>) {
+/// `made` counts the points of every instance so far.
+fn add(
+    file: &mut MapFile,
+    made: &mut usize,
+    node: &ufbx::Node,
+    points: Vec<glam::DVec2>,
+) -> Result<(), FormatError> {
+    *made += points.len().max(1);
+    check_made_points(*made)?;
     let above = std::iter::successors(node.parent.as_deref(), |own| own.parent.as_deref());
     let mut groups: Vec<&str> =
         above.filter(|own| !own.is_root).map(|own| &*own.element.name).collect();
     groups.reverse();
     file.add_curve(&node.element.name, &groups, points);
+    Ok(())
 }

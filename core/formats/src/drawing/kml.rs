@@ -15,9 +15,14 @@ pub fn read(text: &str) -> Result<MapFile, FormatError> {
     let mut file = MapFile { format: "KML", crs, is_drawing: true, ..MapFile::default() };
     let by_id: HashMap<_, _> =
         document.descendants().filter_map(|node| Some((attribute(node, "id")?, node))).collect();
+    let folder_names: HashMap<_, _> = all(document.root(), "Folder")
+        .filter_map(|folder| Some((folder.id(), text_of(folder, "name")?)))
+        .collect();
     for placemark in all(document.root(), "Placemark") {
-        let folders = placemark.ancestors().filter(|node| is(*node, "Folder"));
-        let mut groups: Vec<_> = folders.filter_map(|folder| text_of(folder, "name")).collect();
+        let mut groups: Vec<_> = placemark
+            .ancestors()
+            .filter_map(|node| folder_names.get(&node.id()).copied())
+            .collect();
         groups.reverse();
         let name = text_of(placemark, "name");
         let mut tags = labels(name.unwrap_or_default(), &groups);

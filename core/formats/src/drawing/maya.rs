@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use glam::{DAffine3, DMat3, DQuat, DVec3, Vec3Swizzles};
 
 use super::flatten::{flatten, tolerance};
-use super::from_above;
 use super::mel::{Statement, each_statement};
 use super::nurbs::Nurbs;
+use super::{DEEPEST, from_above};
 use crate::{FormatError, MapFile};
 
 /// The short and long names of a transform's vectors.
@@ -111,9 +111,13 @@ impl<'a> Scene<'a> {
                 let name = statement.flag(["-n", "-name"]).unwrap_or(kind);
                 let parent = statement.flag(["-p", "-parent"]).and_then(|path| self.find(path));
                 let is_curve = kind == "nurbsCurve" || kind == "bezierCurve";
+                let node = Node { name, parent, is_curve, ..Node::default() };
+                if self.ancestors(&node).count() > DEEPEST {
+                    return Err(format!("its groups are nested over {DEEPEST} deep"));
+                }
                 self.current = Some(self.nodes.len());
                 self.by_name.entry(name).or_default().push(self.nodes.len());
-                self.nodes.push(Node { name, parent, is_curve, ..Node::default() });
+                self.nodes.push(node);
             }
             ["select", .., path] => self.current = self.find(path),
             ["currentUnit", ..] => {

@@ -17,6 +17,9 @@ use limelight_world::map::Tags;
 use crate::MapFile;
 use crate::map_file::{RawFeature, Shape};
 
+/// Of a scene's groups, since each curve looks through all that are above it.
+const DEEPEST: usize = 256;
+
 impl MapFile {
     fn local_drawing(format: &'static str) -> Self {
         Self { format, is_drawing: true, is_local: true, ..Self::default() }

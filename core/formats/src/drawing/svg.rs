@@ -9,7 +9,7 @@ use svgtypes::{Color, Length, LengthUnit, Transform, ViewBox};
 
 use super::svg_paths::{length, subpaths};
 use super::{labels, xml};
-use crate::map_file::{RawFeature, Shape};
+use crate::map_file::{RawFeature, Shape, check_made_points};
 use crate::{FormatError, MapFile};
 
 /// Clones of clones multiply, and may go round in a circle.
@@ -33,6 +33,8 @@ struct Reader<'a> {
     /// The style sheets' selectors, each with its declarations, in order.
     rules: Vec<(&'a str, &'a str)>,
     visited: usize,
+    /// The points so far, and as many again as would fill the text that each shape repeats.
+    made: usize,
 }
 
 pub fn read(text: &str) -> Result<MapFile, FormatError> {
@@ -48,6 +50,7 @@ pub fn read(text: &str) -> Result<MapFile, FormatError> {
             .flat_map(|(names, style)| names.split(',').map(move |name| (name.trim(), style)))
             .collect(),
         visited: 0,
+        made: 0,
     };
     let to_ground = page(root, &mut reader.file.assumed);
     reader.visit(root, &Inherited { to_ground, ..Inherited::default() })?;
@@ -61,16 +64,17 @@ fn page(root: Node, assumed: &mut Vec<String>) -> DAffine2 {
     let size = dvec2(length(root, "width"), length(root, "height"));
     let (corner, extent) =
         view_box.map_or((DVec2::ZERO, size), |own| (dvec2(own.x, own.y), dvec2(own.w, own.h)));
-    let is_physical = side("width").is_some_and(|width| {
-        !matches!(width.unit, LengthUnit::None | LengthUnit::Px | LengthUnit::Percent)
-    });
-    let scale = if is_physical && size.x > 0.0 {
+    let is_physical = size.x > 0.0
+        && side("width").is_some_and(|width| {
+            !matches!(width.unit, LengthUnit::None | LengthUnit::Px | LengthUnit::Percent)
+        });
+    let scale = if is_physical {
         let fit = size / extent;
         25.4 / 96.0 * if fit.y > 0.0 { fit.min_element() } else { fit.x }
     } else {
         1.0
     };
-    let why = if is_physical && size.x > 0.0 {
+    let why = if is_physical {
         "1 mm on the page is 1 m"
     } else {
         "the page has no size in mm, so one unit is 1 m"
@@ -174,10 +178,15 @@ impl<'a> Reader<'a> {
 
     fn shape(&mut self, node: Node<'a, 'a>, own: &Inherited<'a>) -> Result<(), FormatError> {
         let mut parts = subpaths(node).map_err(|cause| xml::error_at(node, cause))?;
+        let name = label(node).unwrap_or_default();
+        let texts = node.attributes().map(|own| own.value()).chain(own.groups.iter().copied());
+        self.made += parts.iter().map(Vec::len).sum::<usize>()
+            + texts.chain([name]).map(str::len).sum::<usize>() / size_of::<DVec2>();
+        check_made_points(self.made).map_err(|error| xml::error_at(node, error.cause))?;
         for point in parts.iter_mut().flatten() {
             *point = own.to_ground.transform_point2(*point);
         }
-        let mut tags = labels(label(node).unwrap_or_default(), &own.groups);
+        let mut tags = labels(name, &own.groups);
         let color = |paint: Option<&str>| paint?.parse::<Color>().ok();
         if let Some(Color { red, green, blue, .. }) = color(own.fill).or(color(own.stroke)) {
             tags.insert("color", &format!("#{red:02x}{green:02x}{blue:02x}"));

@@ -2,9 +2,18 @@
 
 use glam::{DVec2, dvec2};
 use roxmltree::Node;
-use svgtypes::{Length, LengthUnit, SimplePathSegment as Step, SimplifyingPathParser};
+use svgtypes::{
+    Length, LengthUnit, PathParser, PathSegment, SimplePathSegment as Step, SimplifyingPathParser,
+};
 
 use super::flatten::{flatten, join_ends, tolerance};
+
+/// `svgtypes` cuts an arc into more curves the larger it is, without limit.
+const LARGEST_RADIUS: f64 = 1e12;
+/// It takes a line for an arc with a radius up to this.
+const LEAST_RADIUS: f64 = 1e-5;
+/// It calls itself again for each step in a row that draws nothing.
+const MOST_IDLE_STEPS: usize = 200;
 
 /// In user units. Zero if it is missing, or relative to a font or the page.
 pub fn length(node: Node, name: &str) -> f64 {
@@ -59,14 +68,57 @@ fn path_data(node: Node) -> Option<String> {
     })
 }
 
+/// Refuses what would take all of the simplifying parser's memory or stack.
+fn check_steps(data: &str) -> Result<(), &'static str> {
+    use PathSegment::*;
+    let (mut at, mut start, mut idle) = (DVec2::ZERO, DVec2::ZERO, 0);
+    for step in PathParser::from(data).map_while(Result::ok) {
+        let origin = if step.is_abs() { DVec2::ZERO } else { at };
+        let to = match step {
+            MoveTo { x, y, .. }
+            | LineTo { x, y, .. }
+            | CurveTo { x, y, .. }
+            | SmoothCurveTo { x, y, .. }
+            | Quadratic { x, y, .. }
+            | SmoothQuadratic { x, y, .. }
+            | EllipticalArc { x, y, .. } => origin + dvec2(x, y),
+            HorizontalLineTo { x, .. } => at.with_x(origin.x + x),
+            VerticalLineTo { y, .. } => at.with_y(origin.y + y),
+            ClosePath { .. } => start,
+        };
+        let mut is_idle = matches!(step, ClosePath { .. });
+        match step {
+            MoveTo { .. } => start = to,
+            EllipticalArc { rx, ry, .. } if rx.abs().min(ry.abs()) > LEAST_RADIUS => {
+                let (radii, chord) = (dvec2(rx, ry).abs(), at.distance(to));
+                // Radii that are too small to span the chord are scaled up until they do.
+                let radius = radii.max_element() * (chord / radii.min_element()).max(1.0);
+                if radius > LARGEST_RADIUS || !chord.is_finite() {
+                    return Err("an arc is too large");
+                }
+                is_idle = chord > 0.0 && chord < radius * 1e-9;
+            }
+            _ => {}
+        }
+        (at, idle) = (to, if is_idle { idle + 1 } else { 0 });
+        if idle > MOST_IDLE_STEPS {
+            return Err("hundreds of steps in a row draw nothing");
+        }
+    }
+    Ok(())
+}
+
 /// A closed one ends on its first point.
 pub fn subpaths(node: Node) -> Result<Vec<Vec<DVec2>>, String> {
+    let data = path_data(node).unwrap_or_default();
+    let unread = |cause: &dyn std::fmt::Display| {
+        format!("the points of this <{}> do not read: {cause}", node.tag_name().name())
+    };
+    check_steps(&data).map_err(|cause| unread(&cause))?;
     // Each subpath is a run of Béziers, by their control points after the first.
     let mut runs: Vec<Vec<Vec<DVec2>>> = Vec::new();
-    for step in SimplifyingPathParser::from(path_data(node).unwrap_or_default().as_str()) {
-        let step = step.map_err(|error| {
-            format!("the points of this <{}> do not read: {error}", node.tag_name().name())
-        })?;
+    for step in SimplifyingPathParser::from(data.as_str()) {
+        let step = step.map_err(|error| unread(&error))?;
         let controls = match step {
             Step::MoveTo { x, y } => {
                 runs.push(Vec::new());

@@ -133,6 +133,9 @@ fn bad_drawings_name_their_line_and_cause() {
             "holds itself",
         ),
         (format!("<svg>{}", "<g>".repeat(100_000)), None, "nested"),
+        (SVG.replace("r=\"4\"", "r=\"1e70\""), Some(4), "an arc is too large"),
+        (SVG.replace("6 0Z", &format!("6 0{}", "Z".repeat(100_000))), Some(7), "draw nothing"),
+        ("createNode transform -n a -p a;\n".repeat(300), Some(258), "nested over 256"),
         (KML.replace("4,4,9", "4,94,9"), Some(7), "`4,94,9` is not"),
         (KML[..300].into(), None, "cut off"),
         (MAYA.replace("7 -1 0", "7 9 0"), Some(12), "aShape.cc"),
@@ -143,6 +146,14 @@ fn bad_drawings_name_their_line_and_cause() {
         let error = MapFile::read(text.as_bytes()).err().unwrap();
         assert!(error.line == line && error.cause.contains(cause), "{cause}: {error:?}");
     }
+}
+
+#[test]
+fn clones_cannot_make_more_than_ten_million_points() {
+    // As an attribute and as a name, the label takes the room of 100,000 points in each clone.
+    let (label, clones) = ("a".repeat(800_000), r##"<use href="#a"/>"##.repeat(100));
+    let text = format!(r#"<svg><path id="a" label="{label}" d="M0 0H1"/>{clones}</svg>"#);
+    assert!(MapFile::read(text.as_bytes()).err().unwrap().cause.contains("10000000 points"));
 }
 
 #[test]

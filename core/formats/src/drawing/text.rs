@@ -1,6 +1,7 @@
 //! Curves as plain text: a point on each line, under a name or beside one.
 
 use glam::{DVec2, dvec2};
+use limelight_curve::text_lines;
 use limelight_geometry::Bounds;
 
 use crate::{FormatError, MapFile, table};
@@ -80,9 +81,7 @@ fn untitled_row(cells: &[&str], is_spaced: bool) -> Option<(Vec<f64>, String)> {
 pub fn read(text: &str) -> Result<MapFile, FormatError> {
     let mut curves: Vec<(String, Vec<Vec<f64>>)> = Vec::new();
     let (mut titles, mut heading, mut is_open) = (None::<Titles>, String::new(), false);
-    for (index, line) in
-        text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r')).enumerate()
-    {
+    for (index, line) in text_lines(text).enumerate() {
         if line.trim_start().starts_with('#') || line.trim_start().starts_with("//") {
             continue;
         }

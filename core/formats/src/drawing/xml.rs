@@ -6,7 +6,7 @@ use roxmltree::{Document, Node, ParsingOptions};
 
 use crate::{CUT_OFF, FormatError};
 
-/// The tree's parser recurses.
+/// Each shape looks through all that is above it, and SVG's reader recurses.
 const DEEPEST: usize = 200;
 
 /// Without its prefix.

@@ -1,7 +1,7 @@
 //! IES LM-63 photometry, 1986 to 2019, of type C.
 
 use glam::Vec2;
-use limelight_curve::decode_text;
+use limelight_curve::{decode_text, text_lines};
 use limelight_world::Distribution;
 
 use crate::{CUT_OFF, FormatError};
@@ -65,8 +65,8 @@ fn is_tilt(line: &str) -> bool {
 }
 
 pub fn read(bytes: &[u8]) -> Result<Luminaire, FormatError> {
-    let text = decode_text(bytes).replace("\r\n", "\n");
-    let mut lines = (1..).zip(text.split(['\n', '\r']));
+    let text = decode_text(bytes);
+    let mut lines = (1..).zip(text_lines(&text));
     let (line, tilt) = lines
         .find(|(_, line)| is_tilt(line))
         .ok_or_else(|| FormatError::new("it has no TILT= line, so it is not an IES file"))?;

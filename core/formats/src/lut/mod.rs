@@ -3,7 +3,7 @@
 mod numbers;
 
 use glam::Vec3;
-use limelight_curve::decode_text;
+use limelight_curve::{decode_text, text_lines};
 use limelight_world::{Lut, LutTable};
 
 use crate::FormatError;
@@ -40,8 +40,7 @@ pub fn read(bytes: &[u8]) -> Result<Lut, FormatError> {
         return Err(FormatError::new("the file is empty"));
     }
     let mut file = CubeFile::default();
-    let lines = text.lines().flat_map(|line| line.trim_end_matches('\r').split('\r'));
-    for (line, text) in (1..).zip(lines) {
+    for (line, text) in (1..).zip(text_lines(&text)) {
         file.read_line(text, line).map_err(|cause| FormatError { line: Some(line), cause })?;
     }
     file.into_lut()

@@ -14,8 +14,8 @@ pub use overpass::{OverpassElement, from_overpass};
 pub use pbf::read_pbf;
 pub use xml::read_xml;
 
-use crate::map_file::{RawFeature, Shape};
-use crate::{MapFile, crs};
+use crate::map_file::{RawFeature, Shape, check_made_points};
+use crate::{FormatError, MapFile, crs};
 
 pub const CREDIT: &str = "© OpenStreetMap contributors, ODbL";
 
@@ -75,7 +75,16 @@ impl Elements {
         runs.map(|run| run.iter().filter_map(position).collect()).collect()
     }
 
-    fn into_file(self, format: &'static str) -> MapFile {
+    fn nodes_of<'a>(&'a self, member: &'a Member) -> &'a [Node] {
+        let listed = self.ways.get(&member.way).filter(|_| member.nodes.is_empty());
+        listed.map_or(&member.nodes, |way| &way.nodes)
+    }
+
+    fn into_file(self, format: &'static str) -> Result<MapFile, FormatError> {
+        let multipolygons =
+            self.relations.iter().filter(|(_, (tags, _))| tags.is("type", &["multipolygon"]));
+        let members = multipolygons.clone().flat_map(|(_, (_, members))| members);
+        check_made_points(members.map(|member| self.nodes_of(member).len()).sum())?;
         let crs = Some(crs::LONGITUDE_LATITUDE.to_owned());
         let mut file = MapFile {
             format,
@@ -107,16 +116,10 @@ impl Elements {
             }
             add("way", id, &way.tags, Shape::Lines(runs));
         }
-        for (&id, (tags, members)) in
-            self.relations.iter().filter(|(_, (tags, _))| tags.is("type", &["multipolygon"]))
-        {
+        for (&id, (tags, members)) in multipolygons {
             let rings = |inner: bool| {
-                let runs =
-                    members.iter().filter(|member| member.inner == inner).flat_map(|member| {
-                        let listed = self.ways.get(&member.way).filter(|_| member.nodes.is_empty());
-                        self.runs(listed.map_or(&member.nodes, |way| &way.nodes))
-                    });
-                join_rings(runs.collect())
+                let own = members.iter().filter(|member| member.inner == inner);
+                join_rings(own.flat_map(|member| self.runs(self.nodes_of(member))).collect())
             };
             let mut tags = tags.clone();
             // A multipolygon is an area whatever else it is.
@@ -128,7 +131,7 @@ impl Elements {
                 areas => add("relation", id, &tags, Shape::Areas(areas)),
             }
         }
-        MapFile { features, ..file }
+        Ok(MapFile { features, ..file })
     }
 }
 

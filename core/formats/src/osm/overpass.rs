@@ -75,5 +75,5 @@ pub fn from_overpass(
             _ => {}
         }
     }
-    Ok(elements.into_file("Overpass JSON"))
+    elements.into_file("Overpass JSON")
 }

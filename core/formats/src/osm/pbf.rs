@@ -8,9 +8,11 @@ use crate::{FormatError, MapFile};
 
 /// The format is compressed, so the size of a file says little about the memory that it needs.
 const MAX_NODES: usize = 20_000_000;
+/// Of ways to their nodes, and of relations to their members.
+const MAX_REFERENCES: usize = 2 * MAX_NODES;
 
 pub fn read_pbf(bytes: &[u8]) -> Result<MapFile, FormatError> {
-    let mut elements = Elements::default();
+    let (mut elements, mut references) = (Elements::default(), 0);
     for (index, blob) in BlobReader::new(bytes).enumerate() {
         let fail = |error: osmpbf::Error| {
             FormatError::new(format!(
@@ -25,17 +27,29 @@ pub fn read_pbf(bytes: &[u8]) -> Result<MapFile, FormatError> {
                     .map(|b| Bounds::of([dvec2(b.left, b.bottom), dvec2(b.right, b.top)]));
             }
             BlobDecode::OsmData(block) => {
-                block.elements().for_each(|element| add(&mut elements, element))
+                for element in block.elements() {
+                    references += match &element {
+                        Element::Way(way) => way.raw_refs().len().max(way.node_locations().len()),
+                        Element::Relation(relation) => relation.members().len(),
+                        Element::Node(_) | Element::DenseNode(_) => 0,
+                    };
+                    if references > MAX_REFERENCES {
+                        return Err(too_large(MAX_REFERENCES, "members of ways and relations"));
+                    }
+                    add(&mut elements, element);
+                }
             }
             BlobDecode::Unknown(_) => {}
         }
         if elements.positions.len() > MAX_NODES {
-            return Err(FormatError::new(format!(
-                "it has more than {MAX_NODES} nodes; cut out the part that you need"
-            )));
+            return Err(too_large(MAX_NODES, "nodes"));
         }
     }
-    Ok(elements.into_file("OpenStreetMap PBF"))
+    elements.into_file("OpenStreetMap PBF")
+}
+
+fn too_large(most: usize, what: &str) -> FormatError {
+    FormatError::new(format!("it has more than {most} {what}; cut out the part that you need"))
 }
 
 fn add(elements: &mut Elements, element: Element) {

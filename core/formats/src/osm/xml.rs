@@ -40,7 +40,7 @@ pub fn read_xml(text: &str) -> Result<MapFile, FormatError> {
             }
             Ok(Event::Start(tag)) => start(&tag, &mut open, &mut elements),
             Ok(Event::End(tag)) if tag.name().0 == "osm" => {
-                return Ok(elements.into_file("OpenStreetMap XML"));
+                return elements.into_file("OpenStreetMap XML");
             }
             Ok(Event::End(tag)) => {
                 end(tag.name().0, &mut open, &mut elements);

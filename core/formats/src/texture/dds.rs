@@ -1,7 +1,7 @@
 //! DDS texels: the top mip level of the first face.
 
-use exr::prelude::f16;
 use glam::Vec2;
+use half::f16;
 use limelight_world::{Texels, Texture};
 
 use super::dds_header::{Alpha, Encoding, Header};

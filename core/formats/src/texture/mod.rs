@@ -14,7 +14,7 @@ use crate::{CUT_OFF, FormatError};
 
 const MAX_SIDE: usize = 16384;
 /// Decoded. It holds 16384 x 16384 texels of bytes, or 8192 x 8192 of floats.
-const MAX_BYTES: usize = 1 << 30;
+pub(crate) const MAX_BYTES: usize = 1 << 30;
 /// What infinity becomes. In a half-float file it is a value that overflowed this.
 const LARGEST_HALF: f32 = 65504.0;
 
@@ -75,11 +75,6 @@ impl Kind {
 
 pub fn is_texture_name(file_name: &str) -> bool {
     Kind::by_name(file_name).is_some()
-}
-
-/// By its magic number, which TGA does not have.
-pub fn is_texture(bytes: &[u8]) -> bool {
-    Kind::by_magic(bytes).is_some()
 }
 
 /// The contents decide the format, so the name may be wrong or empty.

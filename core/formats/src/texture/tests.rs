@@ -105,7 +105,6 @@ fn one_of_each() -> Vec<Vec<u8>> {
 #[test]
 fn the_contents_decide_the_format() {
     assert!(is_texture_name("maps/Brick.v2.JPeG") && !is_texture_name("png"));
-    assert!(is_texture(&jpeg()) && !is_texture(&tga(2, 24, 0, &[0; 6])));
     assert_eq!(read("misnamed.tga", &jpeg()).unwrap().size, [9, 9]);
 }
 
