@@ -57,7 +57,7 @@ impl Draft {
 
     /// Gives a part for each of its materials.
     pub fn add_surface(&mut self, surface: &Surface) -> Result<Vec<usize>> {
-        self.triangles += surface.triangle_count();
+        self.triangles = self.triangles.saturating_add(surface.triangle_count());
         limits::check(self.triangles, limits::TRIANGLES, "triangles")?;
         self.budget.spend(surface.corners.len().saturating_mul(1 + surface.morphs.len()))?;
         let first = self.model.parts.len();

@@ -13,13 +13,14 @@ use crate::{Result, error, limits};
 const FOV_DEG: std::ops::RangeInclusive<f32> = 0.01..=179.0;
 
 pub fn finish(draft: Draft) -> Result<Model> {
-    let Draft { mut model, notes, .. } = draft;
+    let Draft { mut model, notes, budget, .. } = draft;
     name_uniquely(model.nodes.iter_mut().map(|node| &mut node.name), "Node");
     name_uniquely(model.materials.iter_mut().map(|(name, _)| name), "Material");
     check_instancing(&model)?;
     check_skins(&model)?;
     for node in &mut model.nodes {
         finish_node(node, &model.parts, &notes)?;
+        budget.spend(node.weights.len())?;
     }
     for (name, material) in &mut model.materials {
         finish_material(name, material)?;

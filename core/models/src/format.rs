@@ -1,5 +1,6 @@
-use crate::{gltf, obj};
 use limelight_curve::decode_text;
+
+use crate::{gltf, obj};
 
 /// Enough to get past the comments at the top of a text file.
 const SNIFFED_BYTES: usize = 16 * 1024;
@@ -14,6 +15,11 @@ pub enum Format {
 }
 
 impl Format {
+    /// By the content, and failing that by the name.
+    pub fn of(file_name: &str, bytes: &[u8]) -> Option<Self> {
+        Self::of_content(bytes).or(Self::of_name(file_name))
+    }
+
     /// By the suffix, in any case.
     pub fn of_name(file_name: &str) -> Option<Self> {
         match file_name.rsplit_once('.')?.1.to_ascii_lowercase().as_str() {

@@ -29,7 +29,7 @@ pub use format::Format;
 pub use surface::tangents::add_tangents;
 
 /// Goes into cache keys. Raise it when the cache form changes, or a file reads differently.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{cause}")]
@@ -50,7 +50,7 @@ fn error(cause: impl Into<String>) -> ModelError {
 /// The other files that [`read`] will ask for: glTF buffers and OBJ material libraries, but not
 /// images. They are as the model names them, with forward slashes and no URL escapes.
 pub fn companions(file_name: &str, bytes: &[u8]) -> Vec<String> {
-    let mut names = match Format::of_content(bytes).or(Format::of_name(file_name)) {
+    let mut names = match Format::of(file_name, bytes) {
         Some(Format::Gltf) => gltf::companions(bytes),
         Some(Format::Obj) => obj::companions(bytes),
         _ => Vec::new(),
@@ -70,7 +70,7 @@ pub fn read(
         return Err(error("the file is empty"));
     }
     let mut draft = Draft::new(bytes.len());
-    match Format::of_content(bytes).or(Format::of_name(file_name)) {
+    match Format::of(file_name, bytes) {
         Some(Format::Gltf) => gltf::read(bytes, companion, &mut draft),
         Some(Format::Collada) => collada::read(bytes, &mut draft),
         Some(Format::Obj) => obj::read(bytes, companion, &mut draft),

@@ -188,7 +188,7 @@ impl Property<'_> {
             4 => all(bytes, i16::from_le_bytes),
             5 => all(bytes, u32::from_le_bytes),
             6 => all(bytes, i32::from_le_bytes),
-            9 => all(bytes, |bytes| half(u16::from_le_bytes(bytes))),
+            9 => all(bytes, half::f16::from_le_bytes),
             10 => all(bytes, f32::from_le_bytes),
             11 => all(bytes, f64::from_le_bytes),
             _ => {
@@ -199,10 +199,4 @@ impl Property<'_> {
             }
         })
     }
-}
-
-/// It moves the bits to their places in a single, then corrects for the exponents' biases.
-fn half(bits: u16) -> f32 {
-    let (sign, rest) = (u32::from(bits & 0x8000), u32::from(bits & 0x7fff));
-    f32::from_bits(sign << 16 | rest << 13) * 2_f32.powi(127 - 15)
 }

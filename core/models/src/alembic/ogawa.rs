@@ -25,13 +25,14 @@ impl<'a> Entry<'a> {
         Ok(Self { file, address: number(&mut header, 8)? as u64 })
     }
 
-    pub fn children(self) -> Result<impl ExactSizeIterator<Item = Self> + DoubleEndedIterator> {
+    pub fn children(self) -> Result<impl DoubleEndedIterator<Item = Self>> {
         let addresses = self.contents(false, 8)?.as_chunks().0.iter();
         Ok(addresses.map(move |&address| Self { address: u64::from_le_bytes(address), ..self }))
     }
 
     pub fn child(self, order: usize) -> Result<Self> {
-        self.children()?.nth(order).ok_or_else(damaged)
+        let &address = self.contents(false, 8)?.as_chunks().0.get(order).ok_or_else(damaged)?;
+        Ok(Self { address: u64::from_le_bytes(address), ..self })
     }
 
     pub fn bytes(self) -> Result<&'a [u8]> {

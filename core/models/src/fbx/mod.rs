@@ -32,7 +32,11 @@ pub fn read(bytes: &[u8], draft: &mut Draft) -> Result<()> {
     let scene = if bytes.starts_with(b"Kaydara FBX Binary") {
         load(bytes)?
     } else {
-        let text = decode_text(bytes);
+        let mut text = decode_text(bytes);
+        // ufbx ends a comment only at a line feed.
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n").into();
+        }
         check_braces(&text)?;
         load(text.as_bytes())?
     };

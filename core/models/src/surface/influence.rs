@@ -22,7 +22,7 @@ pub(super) fn normalised(influence: Influence, notes: &Notes) -> Influence {
     } else {
         notes.one(
             "skinned [vertex has no weight, and follows|\
-                     vertices have no weight, and follow] the first joint.",
+             vertices have no weight, and follow] the first joint.",
         );
         Influence { joints: [0; 4], weights: [1.0, 0.0, 0.0, 0.0] }
     }

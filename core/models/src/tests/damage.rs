@@ -95,4 +95,11 @@ fn a_small_file_cannot_ask_for_a_huge_model() {
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
         "accessors": [{"type": "VEC3", "componentType": 5126, "count": 3000000000}]}"#;
     assert_refused(read("a.gltf", zeros), None, "far more data than it holds");
+    // Each node would have a weight for each morph, which makes 16 million.
+    let [nodes, morphs] = [r#"{"mesh": 0}"#, "{}"].map(|item| [item; 4000].join(","));
+    let morphed = zeros
+        .replace("3000000000", "3")
+        .replace(r#"{"mesh": 0}"#, &nodes)
+        .replace(r#""attributes""#, &format!(r#""targets": [{morphs}], "attributes""#));
+    assert_refused(read("a.gltf", morphed), None, "far more data than it holds");
 }

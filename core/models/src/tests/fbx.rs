@@ -22,6 +22,11 @@ fn units_axes_and_geometric_transforms_place_the_mesh() {
 }
 
 #[test]
+fn lines_may_end_in_a_bare_carriage_return() {
+    assert_near(facing(&read("a.fbx", STAGE.replace('\n', "\r")).unwrap()), [0., 2., 0.]);
+}
+
+#[test]
 fn cameras_look_along_the_files_x_and_lights_down_its_y() {
     let model = read("a.fbx", STAGE).unwrap();
     let (pose, (eye, camera)) = (model.pose(&[], 0.0), node(&model, "Eye"));
