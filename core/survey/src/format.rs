@@ -53,8 +53,7 @@ impl Format {
             _ if start.starts_with(b"ASTM-E57") => Self::E57,
             _ if word == b"ncols" || word == b"nrows" => Self::Esri,
             _ if !is_terrain => Self::of_name(&name)?,
-            _ if limelight_models::Format::of_content(&start).is_some() => Self::Mesh,
-            _ if limelight_models::Format::of_name(&name).is_some() => Self::Mesh,
+            _ if limelight_models::Format::of(&name, &start).is_some() => Self::Mesh,
             _ if ["txt", "csv", "tsv"].contains(&suffix(&name).as_str()) => Self::Columns,
             _ => Self::of_name(&name)?,
         };

@@ -5,7 +5,7 @@ use limelight_formats::FormatError;
 use limelight_geometry::Bounds;
 use serde::{Deserialize, Serialize};
 
-use crate::{Frame, Result, damaged};
+use crate::{Frame, GAP_FROM, Result, damaged};
 
 /// A grid may have this many nodes: a little over 8193 by 8193.
 const MOST_NODES: usize = 70_000_000;
@@ -162,10 +162,12 @@ impl Heights {
 
     /// For values that lie on their nodes.
     pub(crate) fn on_nodes(mut about: About, mut values: Vec<f32>) -> Result<Self> {
+        if values.len() != about.lattice.count() {
+            return Err(damaged("its samples do not fill its grid"));
+        }
         let (mut low, mut high, mut used) = (f32::INFINITY, f32::NEG_INFINITY, 0);
         for value in &mut values {
-            // Files mark gaps with huge numbers that they do not always declare.
-            if value.abs() < 1e7 {
+            if value.abs() < GAP_FROM {
                 (low, high, used) = (low.min(*value), high.max(*value), used + 1);
             } else {
                 *value = f32::NAN;

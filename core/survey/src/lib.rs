@@ -23,14 +23,17 @@ pub use format::Format;
 pub use frame::{Frame, unit_name};
 pub use ground::Ground;
 pub use heights::{About, Heights, Kind, Lattice};
-use limelight_formats::FormatError;
+use limelight_formats::{CUT_OFF, FormatError};
 pub use repair::Repair;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 type Result<T, E = FormatError> = std::result::Result<T, E>;
 
-const CUT_OFF: &str = "the file is cut off; download or export it again";
+/// Files mark gaps with huge heights that they do not always declare.
+const GAP_FROM: f32 = 1e7;
+/// Of a file that is read whole, and of a line of one that is streamed.
+const MOST_HELD_BYTES: usize = 512 << 20;
 
 /// Which points of a scan are the ground.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -87,6 +90,17 @@ fn unreadable(error: std::io::Error) -> FormatError {
 
 fn open(path: &Path) -> Result<std::io::BufReader<std::fs::File>> {
     std::fs::File::open(path).map(std::io::BufReader::new).map_err(unreadable)
+}
+
+fn read_whole(path: &Path) -> Result<Vec<u8>> {
+    let metadata = path.metadata().map_err(unreadable)?;
+    if !metadata.is_file() {
+        return Err(FormatError::new("it is not a file"));
+    } else if metadata.len() > MOST_HELD_BYTES as u64 {
+        let most = MOST_HELD_BYTES >> 20;
+        return Err(FormatError::new(format!("it is larger than the limit of {most} MiB")));
+    }
+    std::fs::read(path).map_err(unreadable)
 }
 
 #[cfg(test)]

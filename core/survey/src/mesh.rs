@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles, dvec2, dvec3};
 use limelight_formats::FormatError;
 use limelight_geometry::Bounds;
 
-use crate::{About, Choices, Frame, Heights, Kind, Lattice, Result, unreadable};
+use crate::{About, Choices, Frame, Heights, Kind, Lattice, Result, read_whole};
 
 const WATER: [&str; 9] =
     ["water", "lake", "pond", "river", "creek", "stream", "ocean", "sea", "burn"];
@@ -16,6 +16,8 @@ const DRY: [&str; 7] = ["bed", "bank", "shore", "wall", "bottom", "floor", "edge
 /// Between these and water, the last in a name decides.
 const LAND: [&str; 8] =
     ["fairway", "green", "tee", "rough", "bunker", "terrain", "ground", "course"];
+/// Counting instances, since each is copied.
+const MOST_TRIANGLES: usize = 20_000_000;
 const CELLS_M: [f64; 2] = [0.0625, 0.5];
 /// A node this far outside a triangle, as a share of it, is on its edge.
 const ON_EDGE: f64 = 1e-6;
@@ -41,13 +43,17 @@ fn the_last_telling_word_of_a_name_decides() {
 
 pub fn read(path: &Path, choices: &Choices) -> Result<Option<Heights>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let bytes = std::fs::read(path).map_err(unreadable)?;
-    let companion = |name: &str| {
-        let file = Some(path.with_file_name(name)).filter(|own| own.is_file())?;
-        Some(std::fs::read(file).ok()?.into())
-    };
+    let bytes = read_whole(path)?;
+    let companion = |name: &str| Some(read_whole(&path.with_file_name(name)).ok()?.into());
     let model = limelight_models::read(&name, &bytes, &companion)
         .map_err(|error| FormatError { line: error.line, cause: error.cause })?;
+    let placed = model.nodes.iter().flat_map(|node| &node.parts);
+    let count: usize = placed.map(|&part| model.parts[part].mesh.indices.len() / 3).sum();
+    if count > MOST_TRIANGLES {
+        return Err(FormatError::new(format!(
+            "it has {count} triangles, counting instances, and the limit is {MOST_TRIANGLES}; export the ground alone"
+        )));
+    }
     let (pose, unit_m) = (model.pose(&[], 0.0), model.metres_per_unit);
     let owners = pose.nodes.iter().flat_map(|node| node.parts.iter().map(move |_| node));
     let (mut triangles, mut waters) = (Vec::new(), BTreeMap::<&str, Vec<_>>::new());
@@ -85,8 +91,7 @@ pub fn read(path: &Path, choices: &Choices) -> Result<Option<Heights>> {
         return Ok(None);
     }
 
-    let format =
-        limelight_models::Format::of_content(&bytes).or(limelight_models::Format::of_name(&name));
+    let format = limelight_models::Format::of(&name, &bytes);
     let has_unit =
         !matches!(format, Some(limelight_models::Format::Obj | limelight_models::Format::Alembic));
     let frame = Frame { plan_m: has_unit.then_some(unit_m), ..Frame::default() };

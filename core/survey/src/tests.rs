@@ -155,7 +155,16 @@ fn text_reads_the_same_however_it_is_spelled() {
     let utf16: Vec<u8> = "\u{feff}1 2 3.5\r\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
     let mut binary = b"ply\nformat binary_big_endian 1.0\nelement vertex 1\nproperty uchar red\nproperty short x\nproperty double y\nproperty float z\nend_header\n\x07\0\x01".to_vec();
     binary.extend(2_f64.to_be_bytes().into_iter().chain(3.5_f32.to_be_bytes()));
-    let files: [(&str, &[u8]); 9] = [
+    // The first byte of each one's data is that of a line feed.
+    let header = "ply|format binary_little_endian 1.0|element vertex 1|property uchar red|property uchar x|property uchar y|property float z|end_header|";
+    let [bare, paired] = ["\r", "\r\n"].map(|end| {
+        [header.replace('|', end).as_bytes(), b"\n\x01\x02", &3.5_f32.to_le_bytes()].concat()
+    });
+    let files: [(&str, &[u8]); 13] = [
+        ("a.ply", &bare),
+        ("a.ply", &paired),
+        ("a.ply", b"ply\rformat ascii 1.0\relement vertex 1\rproperty float x\rproperty float y\rproperty float z\rend_header\r1 2 3.5"),
+        ("a.xyz", b"0 0 -3.4e38\n1 2 3.5\n"),
         ("a.xyz", b"# survey\r1 2 3.5 255 0 0\r"),
         ("a.xyz", b"1,0 2,0 3,5\n"),
         ("a.xyz", &utf16),
@@ -170,7 +179,7 @@ fn text_reads_the_same_however_it_is_spelled() {
         let extent = read(name, bytes).unwrap().about().extent;
         assert_eq!(extent, [dvec3(1.0, 2.0, 3.5); 2], "{}", String::from_utf8_lossy(bytes));
     }
-    let error = read("a.xyz", "1 2 3\n\n1 2 x\n").unwrap_err();
+    let error = read("a.xyz", "1 2 3\r\n\n1 2 x\n").unwrap_err();
     assert_eq!((error.line, error.cause.as_str()), (Some(3), "`x` is not a number"));
 }
 
@@ -240,6 +249,24 @@ fn a_crs_is_read_from_its_code_or_its_parameters() {
         (Some("EPSG:26995"), 1200.0 / 3937.0)
     );
     assert!(frame.assumptions(&Default::default())[0].contains("though its CRS is in metres"));
+}
+
+#[test]
+fn a_prj_file_need_not_be_utf8() {
+    let folder = tempfile::tempdir().unwrap();
+    let text = b"PROJCS[\"R\xe9seau\",AUTHORITY[\"EPSG\",\"32631\"]]";
+    std::fs::write(folder.path().join("a.prj"), text).unwrap();
+    assert_eq!(wkt::beside(&folder.path().join("a.xyz")).crs.as_deref(), Some("EPSG:32631"));
+}
+
+#[test]
+fn a_chunk_table_that_only_the_files_end_points_to_is_checked() {
+    let mut bytes = las(&[(DVec3::ONE, 2)], 0, true);
+    let start = u32::from_le_bytes(bytes[96..100].try_into().unwrap()) as usize;
+    bytes[start..start + 8].fill(0xff);
+    let table = [u64::MAX << 32, bytes.len() as u64];
+    bytes.extend(table.map(u64::to_le_bytes).as_flattened());
+    assert!(read("a.laz", bytes).unwrap_err().cause.contains("more chunks"));
 }
 
 #[test]

@@ -1,27 +1,86 @@
 //! Text files of numbers, a line at a time.
 
+use std::borrow::Cow;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use limelight_formats::{FormatError, table};
 
-use crate::{Result, open, unreadable};
+use crate::{MOST_HELD_BYTES, Result, open, unreadable};
+
+/// Reads lines that end in LF, CRLF or CR.
+pub struct Lines<R> {
+    reader: R,
+    line: Vec<u8>,
+    /// Of the latest line, from 1.
+    pub number: usize,
+    /// The latest line ended in a CR, which an LF may follow.
+    is_after_return: bool,
+    has_line_feeds: bool,
+}
+
+impl<R: BufRead> Lines<R> {
+    pub fn new(reader: R) -> Self {
+        Self { reader, line: Vec::new(), number: 0, is_after_return: false, has_line_feeds: false }
+    }
+
+    /// Without its end.
+    pub fn next_line(&mut self) -> Result<Option<Cow<'_, str>>> {
+        self.skip_line_feed()?;
+        self.line.clear();
+        self.number += 1;
+        loop {
+            let bytes = self.reader.fill_buf().map_err(unreadable)?;
+            if bytes.is_empty() {
+                return Ok((!self.line.is_empty()).then(|| String::from_utf8_lossy(&self.line)));
+            }
+            let length = bytes.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let length = length.unwrap_or(bytes.len());
+            let end = bytes.get(length).copied();
+            self.line.extend_from_slice(&bytes[..length]);
+            self.reader.consume(length + usize::from(end.is_some()));
+            if end.is_some() {
+                self.is_after_return = end == Some(b'\r');
+                self.has_line_feeds |= !self.is_after_return;
+                return Ok(Some(String::from_utf8_lossy(&self.line)));
+            } else if self.line.len() > MOST_HELD_BYTES {
+                let cause = format!("this line is over {} MiB long", MOST_HELD_BYTES >> 20);
+                return Err(FormatError { line: Some(self.number), cause });
+            }
+        }
+    }
+
+    /// What follows the latest line. Where lines end in a bare CR, it may begin with the byte of an LF.
+    pub fn into_rest(mut self) -> Result<R> {
+        if self.has_line_feeds {
+            self.skip_line_feed()?;
+        }
+        Ok(self.reader)
+    }
+
+    fn skip_line_feed(&mut self) -> Result<()> {
+        if std::mem::take(&mut self.is_after_return)
+            && self.reader.fill_buf().map_err(unreadable)?.first() == Some(&b'\n')
+        {
+            self.reader.consume(1);
+            self.has_line_feeds = true;
+        }
+        Ok(())
+    }
+}
 
 /// Visits each line that is neither blank nor a comment. An error gets its line's number.
 pub fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Result<()> {
     let decoder = DecodeReaderBytesBuilder::new().strip_bom(true).build(open(path)?);
-    let (mut reader, mut bytes, mut number) = (BufReader::new(decoder), Vec::new(), 0);
-    while reader.read_until(b'\n', &mut bytes).map_err(unreadable)? > 0 {
-        for line in String::from_utf8_lossy(&bytes).trim_end_matches(['\r', '\n']).split('\r') {
-            number += 1;
-            let line = line.split('#').next().unwrap_or_default();
-            let line = line.trim_matches(|own: char| own.is_whitespace() || own == '\u{1a}');
-            if line.contains(|own| !matches!(own, ',' | ';' | '"')) {
-                visit(line).map_err(|error| FormatError { line: Some(number), ..error })?;
-            }
+    let mut lines = Lines::new(BufReader::new(decoder));
+    while let Some(line) = lines.next_line()? {
+        let line = line.split('#').next().unwrap_or_default();
+        let line = line.trim_matches(|own: char| own.is_whitespace() || own == '\u{1a}');
+        if line.contains(|own| !matches!(own, ',' | ';' | '"')) {
+            let visited = visit(line);
+            visited.map_err(|error| FormatError { line: Some(lines.number), ..error })?;
         }
-        bytes.clear();
     }
     Ok(())
 }

@@ -56,7 +56,8 @@ impl GeoKeys {
     }
 
     pub fn frame(&self) -> Frame {
-        let plan_m = self.unit_m(PLAN_UNIT).or(self.get(PLAN_UNIT_SIZE)).filter(|&own| own > 0.0);
+        let plan_m = self.unit_m(PLAN_UNIT).or(self.get(PLAN_UNIT_SIZE));
+        let plan_m = plan_m.filter(|own| own.is_normal() && *own > 0.0);
         let is_projected =
             self.get(MODEL).map_or(self.get(PROJECTED_CRS).is_some(), |own| own == 1.0);
         let code = self.get(if is_projected { PROJECTED_CRS } else { GEOGRAPHIC_CRS });

@@ -103,5 +103,6 @@ pub fn frame(text: &str) -> Frame {
 
 /// From the `.prj` file beside one that has no place for it.
 pub fn beside(path: &Path) -> Frame {
-    std::fs::read_to_string(path.with_extension("prj")).map(|own| frame(&own)).unwrap_or_default()
+    let bytes = crate::read_whole(&path.with_extension("prj")).unwrap_or_default();
+    frame(&String::from_utf8_lossy(&bytes))
 }

@@ -6,7 +6,7 @@ use glam::{DVec2, USizeVec2, dvec2, usizevec2};
 use limelight_formats::FormatError;
 use serde::Deserialize;
 
-use crate::{About, Frame, Heights, Kind, Lattice, Result, damaged, open, unreadable};
+use crate::{About, Frame, Heights, Kind, Lattice, Result, damaged, open, read_whole, unreadable};
 
 /// What an exported heightmap has beside it.
 #[derive(Deserialize)]
@@ -66,7 +66,7 @@ pub fn raw(path: &Path) -> Result<Heights> {
         )));
     }
     let lattice = centred(USizeVec2::splat(side))?;
-    let bytes = std::fs::read(path).map_err(unreadable)?;
+    let bytes = read_whole(path)?;
     let value = |sample: &[u8]| match *sample {
         [a, b, c, d] => f32::from_le_bytes([a, b, c, d]),
         _ => f32::from(u16::from_le_bytes([sample[0], sample[1]])) / 65535.0,
@@ -95,7 +95,7 @@ fn scaled(path: &Path, mut about: About, mut values: Vec<f32>) -> Result<Heights
     let is_exported = path.file_stem().is_some_and(|own| own == "heightmap");
     let above = is_exported.then(|| path.with_file_name("../heightmap.json"));
     let mut files = [Some(path.with_extension("json")), above].into_iter().flatten();
-    let beside = files.find_map(|own| std::fs::read(own).ok()).unwrap_or_default();
+    let beside = files.find_map(|own| read_whole(&own).ok()).unwrap_or_default();
     let Ok(Scale { bounds, min_height, max_height }) = serde_json::from_slice(&beside) else {
         return Heights::on_nodes(About { kind: Kind::Picture, ..about }, values);
     };

@@ -157,15 +157,26 @@ impl Layout {
                 .map_err(unreadable)?;
             Ok(u64::from_le_bytes(bytes))
         };
+        // A table starts with its version and its count.
+        let is_overstated = |head: u64| head >> 32 > length / 20;
+        let overstated = || damaged("it lists more chunks than it could hold");
         let mut written = Vec::new();
         laz.write_to(&mut written).map_err(unreadable)?;
         let (table, is_chunked) = (long_at(self.start)?, written[0] >= 2);
-        if !is_chunked || table.cast_signed() <= self.start.cast_signed() {
+        let is_unset = |table: u64| table.cast_signed() <= self.start.cast_signed();
+        if !is_chunked {
+            return Ok(None);
+        } else if is_unset(table) {
+            // The decoder then looks for the table's place at the end of the file, and trusts its count.
+            let table = long_at(length - 8)?;
+            if !is_unset(table) && long_at(table).is_ok_and(is_overstated) {
+                return Err(overstated());
+            }
             return Ok(None);
         } else if table >= length {
             return Err(FormatError::new(CUT_OFF));
-        } else if long_at(table)? >> 32 > length / 20 {
-            return Err(damaged("it lists more chunks than it could hold"));
+        } else if is_overstated(long_at(table)?) {
+            return Err(overstated());
         }
         file.seek(SeekFrom::Start(self.start)).map_err(unreadable)?;
         let table = ChunkTable::read_from(file, laz).map_err(|_| FormatError::new(CUT_OFF))?;

@@ -14,7 +14,7 @@ use glam::{DVec2, DVec3, Vec3Swizzles};
 use limelight_formats::FormatError;
 use limelight_geometry::Bounds;
 
-use crate::{About, Choices, Frame, Heights, Kind, Lattice, Result, Returns};
+use crate::{About, Choices, Frame, GAP_FROM, Heights, Kind, Lattice, Result, Returns};
 use tally::{Extent, Tally};
 
 /// ASPRS classes.
@@ -70,12 +70,14 @@ impl<'a> Scan<'a> {
         Self { format, frame, header: None, read: Box::new(read) }
     }
 
-    /// One pass over the points that are not noise.
+    /// One pass over the points that are neither noise nor gaps.
     fn fold<T: Send>(&self, start: T, add: impl Fn(&mut T, Point) + Sync) -> Result<T> {
         let state = Mutex::new(start);
         (self.read)(&|points| {
             let mut state = state.lock().unwrap_or_else(PoisonError::into_inner);
-            let kept = points.iter().filter(|own| !NOISE.contains(&own.class));
+            let kept = points.iter().filter(|own| {
+                !NOISE.contains(&own.class) && own.position.z.abs() < GAP_FROM.into()
+            });
             kept.for_each(|&point| add(&mut state, point));
         })?;
         Ok(state.into_inner().unwrap_or_else(PoisonError::into_inner))
@@ -101,6 +103,9 @@ pub fn grid(scan: &Scan, choices: &Choices) -> Result<Heights> {
     let (mut tally, mut notes) = ground(scan, choices, bounds, total)?;
     if tally.strays > 0 {
         (tally, notes) = ground(scan, choices, scan.measure()?.0, total)?;
+        if tally.strays > 0 {
+            return Err(FormatError::new("its coordinates are too large to be told apart"));
+        }
         notes.push("note: its header's bounds are wrong, so they were measured".into());
     }
     while choices.cell_m.is_none() && tally.extent.count > 64 && tally.filled() < LEAST_FILLED {

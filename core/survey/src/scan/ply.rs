@@ -8,7 +8,7 @@ use limelight_formats::FormatError;
 
 use super::Scan;
 use crate::frame::wkt;
-use crate::text::number;
+use crate::text::{Lines, number};
 use crate::{CUT_OFF, Result, damaged, unreadable};
 
 /// Its length in bytes, and what reads it from little-endian bytes.
@@ -31,25 +31,19 @@ fn scalar(name: &str) -> Option<Scalar> {
 #[derive(Default)]
 struct Header {
     encoding: String,
-    lines: usize,
     count: usize,
     properties: Vec<(String, Scalar)>,
 }
 
-fn next_line(file: &mut impl BufRead) -> Result<String> {
-    let mut bytes = Vec::new();
-    match file.read_until(b'\n', &mut bytes).map_err(unreadable)? {
-        0 => Err(FormatError::new(CUT_OFF)),
-        _ => Ok(String::from_utf8_lossy(&bytes).into_owned()),
-    }
+fn next_line(lines: &mut Lines<impl BufRead>) -> Result<String> {
+    lines.next_line()?.map(String::from).ok_or_else(|| FormatError::new(CUT_OFF))
 }
 
-fn header(file: &mut impl BufRead) -> Result<Header> {
+fn header(lines: &mut Lines<impl BufRead>) -> Result<Header> {
     let (mut header, mut is_vertex) = (Header::default(), false);
     loop {
-        let line = next_line(file)?.to_lowercase();
-        header.lines += 1;
-        let refuse = |cause: &str| FormatError { line: Some(header.lines), cause: cause.into() };
+        let line = next_line(lines)?.to_lowercase();
+        let refuse = |cause: &str| FormatError { line: Some(lines.number), cause: cause.into() };
         match line.split_whitespace().collect::<Vec<_>>()[..] {
             ["format", encoding, ..] => header.encoding = encoding.into(),
             ["element", "vertex", count] => {
@@ -74,34 +68,39 @@ fn header(file: &mut impl BufRead) -> Result<Header> {
 
 pub fn open(path: &Path) -> Scan<'_> {
     Scan::plain("PLY", wkt::beside(path), move |visit| {
-        let mut file = crate::open(path)?;
-        let Header { encoding, mut lines, count, properties } = header(&mut file)?;
+        let mut lines = Lines::new(crate::open(path)?);
+        let Header { encoding, count, properties } = header(&mut lines)?;
         let find = |name: &str| properties.iter().position(|own| own.0 == name);
         let [Some(x), Some(y), Some(z)] = ["x", "y", "z"].map(find) else {
             return Err(damaged("its vertices have no x, y and z"));
         };
         let mut values = vec![0.0; properties.len()];
-        for _ in 0..count {
-            if encoding == "ascii" {
+        if encoding == "ascii" {
+            for _ in 0..count {
                 let mut line = String::new();
                 while line.trim().is_empty() {
-                    (line, lines) = (next_line(&mut file)?, lines + 1);
+                    line = next_line(&mut lines)?;
                 }
                 let mut words = line.split_whitespace();
                 for value in &mut values {
                     let read =
                         words.next().map_or_else(|| Err(damaged("a number is missing")), number);
-                    *value = read.map_err(|error| FormatError { line: Some(lines), ..error })?;
+                    *value =
+                        read.map_err(|error| FormatError { line: Some(lines.number), ..error })?;
                 }
-            } else {
-                for (value, (_, (length, read))) in values.iter_mut().zip(&properties) {
-                    let mut bytes = [0; 8];
-                    file.read_exact(&mut bytes[..*length]).map_err(unreadable)?;
-                    if encoding == "binary_big_endian" {
-                        bytes[..*length].reverse();
-                    }
-                    *value = read(u64::from_le_bytes(bytes));
+                visit(DVec3::new(values[x], values[y], values[z]));
+            }
+            return Ok(());
+        }
+        let (mut file, is_big_endian) = (lines.into_rest()?, encoding == "binary_big_endian");
+        for _ in 0..count {
+            for (value, (_, (length, read))) in values.iter_mut().zip(&properties) {
+                let mut bytes = [0; 8];
+                file.read_exact(&mut bytes[..*length]).map_err(unreadable)?;
+                if is_big_endian {
+                    bytes[..*length].reverse();
                 }
+                *value = read(u64::from_le_bytes(bytes));
             }
             visit(DVec3::new(values[x], values[y], values[z]));
         }
