@@ -34,6 +34,9 @@ struct Pipelines {
     /// Of the material, the lighting and the reflections.
     later_layouts: [wgpu::BindGroupLayout; 3],
     built: HashMap<Variant, wgpu::RenderPipeline>,
+    /// The shaders that were asked for since the last sweep. The ground's, and that of a cube map's
+    /// impostors, may be in no batch of the scene.
+    used: HashSet<Key>,
 }
 
 impl Pipelines {
@@ -45,7 +48,8 @@ impl Pipelines {
         shader: Option<&Keyed<Shader>>,
     ) -> wgpu::RenderPipeline {
         let variant = Variant { shader: shader.map(Keyed::key), ..variant };
-        if let Some(pipeline) = self.built.get(&variant) {
+        self.used.extend(variant.shader);
+if let Some(pipeline) = self.built.get(&variant) {
             return pipeline.clone();
         }
         let [material, lighting, reflections] = &self.later_layouts;
@@ -73,17 +77,18 @@ impl Surfaces {
         let pipelines = Pipelines {
             later_layouts: [&materials.layout, lighting, reflections].map(Clone::clone),
             built: HashMap::new(),
+used: HashSet::new(),
         };
         Self { gpu: gpu.clone(), frame_layout, meshes: Meshes::default(), materials, pipelines }
     }
 
-    /// Frees what has left the scene.
+    /// Frees all that is not among the batches and was not drawn since the last call.
     pub fn keep_only(&mut self, batches: &[Batch]) {
         self.meshes.keep_only(batches);
         self.materials.keep_only(batches);
         let materials = batches.iter().filter_map(|batch| batch.material.as_deref());
-        let shaders: HashSet<Key> =
-            materials.filter_map(shader_of).map(|shaded| shaded.shader.key()).collect();
+        let mut shaders = std::mem::take(&mut self.pipelines.used);
+shaders.extend(materials.filter_map(shader_of).map(|shaded| shaded.shader.key()));
         self.pipelines
             .built
             .retain(|variant, _| variant.shader.is_none_or(|key| shaders.contains(&key)));

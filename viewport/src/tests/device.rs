@@ -51,9 +51,7 @@ fn a_mesh_and_a_texture_beyond_the_limits_of_webgl_are_still_drawn() {
     material.maps[Slot::Emissive as usize] =
         Some(Keyed::new(Texture { size: [5000, 1], texels: Texels::Bytes(stripes) }));
     let scene = Scene { batches: vec![made_of(Batch::single(ball), material)], ..void(ahead()) };
-    let picture = collect(SIZE.x, |sink| {
-        Renderer::new(gpu).capture(&scene, SIZE, Quality::Draft, Output::Luminance, sink)
-    });
+    let picture = luminance_by(&mut Renderer::new(gpu), &scene, Quality::Draft);
     picture.iter().flatten().for_each(|&pixel| assert_near(pixel, vec3(1.0, 0.5, 0.0), 0.01));
 }
 
@@ -88,18 +86,18 @@ fn a_software_adapter_is_given_low_quality() {
 }
 
 /// A key that lies about its contents shows whether they were read again.
+fn glowing_green(shader_key: u128, level: f32) -> Material {
+    let source = format!(
+        "fn material(s: Surface) -> Surface {{ var o = s; o.emissive.g = {level:?}; return o; }}"
+    );
+    let shader = Keyed::known(shader_key, compile_shader(&source).unwrap());
+    Material { shader: Some(Shaded { shader, values: Vec::new() }), ..Material::default() }
+}
+
 #[test]
 fn what_has_a_key_is_kept_while_it_is_in_the_scene_and_no_longer() {
     let scene = |level: f32| {
-        let source = format!(
-            "fn material(s: Surface) -> Surface {{ var o = s; o.emissive.g = {level:?}; return o; }}"
-        );
-        let shader = Keyed::known(1, compile_shader(&source).unwrap());
-        let mut material = Material {
-            emissive: Vec3::X,
-            shader: Some(Shaded { shader, values: Vec::new() }),
-            ..Material::default()
-        };
+        let mut material = Material { emissive: Vec3::X, ..glowing_green(1, level) };
         let texture = Texture { size: [1, 1], texels: Texels::Floats(vec![[level; 4]]) };
         material.maps[Slot::Emissive as usize] = Some(Keyed::known(2, texture));
         let mesh = Keyed::known(3, sheet(Vec3::NEG_Z * level, Vec3::X, Vec3::Y));
@@ -109,15 +107,25 @@ fn what_has_a_key_is_kept_while_it_is_in_the_scene_and_no_longer() {
         }
     };
     let mut renderer = renderer();
-    let mut drawn = |scene: &Scene| {
-        collect(SIZE.x, |sink| renderer.capture(scene, SIZE, Quality::Low, Output::Luminance, sink))
-    };
+    let mut drawn = |scene: &Scene| luminance_by(&mut renderer, scene, Quality::Low);
     let first = drawn(&scene(1.0));
     assert!(drawn(&scene(2.0)) == first);
     drawn(&void(ahead()));
     drawn(&void(ahead()));
     // Twice as bright, over a quarter of the area.
     assert_near(total(&drawn(&scene(2.0))), total(&first) / 2.0, 0.003);
+}
+
+#[test]
+fn the_grounds_shader_is_built_once_though_no_batch_has_it() {
+    let scene = |level: f32| {
+        let material = glowing_green(4, level);
+        Scene { ground_srgb: Some([0; 3]), ground_material: Some(Keyed::new(material)), ..void(plan()) }
+    };
+    let mut renderer = renderer();
+    for level in [1.0, 2.0] {
+        assert_near(luminance_by(&mut renderer, &scene(level), Quality::Low)[20][30], Vec3::Y, 0.003);
+    }
 }
 
 #[test]
@@ -130,9 +138,7 @@ fn two_threads_can_capture_with_one_device() {
                 for level in 1..30 {
                     let mut scene = void(ahead());
                     scene.sky = Sky::uniform(light * level as f32);
-                    let picture = collect(SIZE.x, |sink| {
-                        renderer.capture(&scene, SIZE, Quality::Draft, Output::Luminance, sink)
-                    });
+                    let picture = luminance_by(&mut renderer, &scene, Quality::Draft);
                     assert_near(picture[0][0], light * level as f32, 0.003);
                 }
             });

@@ -1,6 +1,6 @@
 use glam::{Vec4, vec3};
 use limelight_geometry::Random;
-use limelight_world::{Light, Metaballs, Ray};
+use limelight_world::{Light, Metaballs};
 
 use super::*;
 
@@ -67,12 +67,7 @@ fn assert_matches_marching(own: Metaballs) -> f32 {
         capture(&Scene { mode: ViewMode::Normals, ..scene }, SIZE, Quality::Draft, Output::Display);
     let (mut met, mut grazing) = (0, 0);
     for (row, column) in (0..SIDE * SIDE / 9).map(|own| (own / 32 * 3, own % 32 * 3)) {
-        let ray = ahead().ray(
-            (vec2(column as f32, row as f32) + 0.5 - MIDDLE as f32)
-                / vec2(1.0, -1.0)
-                / MIDDLE as f32,
-            1.0,
-        );
+        let ray = ray_ahead(row, column);
         let (truth, found) = (marched(&own.balls, ray), depths[row][column].x);
         if (truth.map_or(100.0, |point| -point.z) - found).abs() > 0.01 * RADIUS_M {
             grazing += 1;
@@ -148,7 +143,10 @@ fn a_lone_ball_is_lit_as_a_sphere_is_and_meets_solids_by_depth() {
         casts_shadow: true,
     });
     let truth = total(&luminance(&meshed));
-    assert_near(total(&luminance(&scene)), truth, 0.03);
+    if has_lists() {
+assert_near(total(&luminance(&scene)), truth, 0.03);
+}
+// The faces of the 16-sided sphere that stands in for it lie up to 4% of a radius inside it.
     assert_near(total(&luminance_without_lists(&scene)), truth, 0.05);
 }
 

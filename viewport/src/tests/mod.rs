@@ -17,7 +17,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use glam::{UVec2, Vec2, Vec3, vec2};
 use limelight_derive::Keyed;
-use limelight_world::{Batch, Camera, Finish, Material, Mesh, Shaded};
+use limelight_world::{Batch, Camera, Finish, Material, Mesh, Ray, Shaded};
 
 use crate::*;
 
@@ -45,9 +45,7 @@ fn gpu_within(limits: impl FnOnce(wgpu::Limits) -> wgpu::Limits) -> Gpu {
 fn luminance_without_lists(scene: &Scene) -> Picture {
     let gpu =
         gpu_within(|limits| wgpu::Limits { max_storage_buffers_per_shader_stage: 0, ..limits });
-    collect(SIZE.x, |sink| {
-        Renderer::new(gpu).capture(scene, SIZE, Quality::Low, Output::Luminance, sink)
-    })
+    luminance_by(&mut Renderer::new(gpu), scene, Quality::Low)
 }
 
 /// GL has none.
@@ -78,6 +76,10 @@ fn collect(
 
 fn capture(scene: &Scene, size: UVec2, quality: Quality, output: Output) -> Picture {
     collect(size.x, |sink| renderer().capture(scene, size, quality, output, sink))
+}
+
+fn luminance_by(renderer: &mut Renderer, scene: &Scene, quality: Quality) -> Picture {
+collect(SIZE.x, |sink| renderer.capture(scene, SIZE, quality, Output::Luminance, sink))
 }
 
 fn luminance(scene: &Scene) -> Picture {
@@ -115,6 +117,12 @@ fn under(row: usize, column: usize) -> Vec3 {
 /// At the origin, looking along -z. The picture spans -1 to 1 at a depth of 1.
 fn ahead() -> Camera {
     Camera { fov_deg: 90.0, ..Camera::looking(Vec3::ZERO, Vec3::NEG_Z) }
+}
+
+/// Through the centre of a pixel of the view [`ahead`].
+fn ray_ahead(row: usize, column: usize) -> Ray {
+let place = vec2(column as f32, row as f32) + 0.5 - MIDDLE as f32;
+ahead().ray(place / vec2(1.0, -1.0) / MIDDLE as f32, 1.0)
 }
 
 fn white() -> Finish {

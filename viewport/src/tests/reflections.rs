@@ -24,7 +24,7 @@ fn read(scene: &Scene, unseen: &[limelight_derive::Key]) -> CubeLevels {
 fn reflected(scene: &Scene) -> Picture {
     let mut renderer = renderer();
     renderer.finish_cube_maps(scene, SIZE, Quality::Low, &|_, _| {}).unwrap();
-    collect(SIZE.x, |sink| renderer.capture(scene, SIZE, Quality::Low, Output::Luminance, sink))
+    luminance_by(&mut renderer, scene, Quality::Low)
 }
 
 fn metal(batch: Batch, roughness: f32) -> Batch {

@@ -91,6 +91,27 @@ fn an_error_names_the_line_in_the_users_file() {
 }
 
 #[test]
+fn a_shader_may_be_long_but_not_deep() {
+    let with = |body: String| {
+        compile_shader(&format!("fn effect(p: Pixel) -> vec3f {{\n{body}\nreturn p.color; }}"))
+    };
+    let wide = format!("let table = array<f32, 601>({}0.5);", "-0.5, ".repeat(600));
+    assert!(with(wide + &"if p.uv.x < 0.5 {} else {}".repeat(600)).is_ok());
+    for deep in [
+        format!("_ = p.color{};", " + p.color".repeat(20_000)),
+        format!("_ = {}p.color;", "- ".repeat(20_000)),
+        format!("_ = 1{};", " + array<i32, 1>(1)[0]".repeat(20_000)),
+        format!("_ = {}1{};", "(".repeat(50), format!("{})", " + 1".repeat(400)).repeat(50)),
+        format!("if true {{}}{}", " else if true {}".repeat(20_000)),
+    ] {
+        let error = with(deep).unwrap_err();
+        assert!(error.line == Some(2) && error.cause.contains("at most 500"), "{error}");
+    }
+    let chain: String = (0..20_000).map(|n| format!("const c{n} = c{};\n", n + 1)).collect();
+    assert_eq!(compile_shader(&chain).unwrap_err().line, Some(1001));
+}
+
+#[test]
 fn a_material_shader_runs_with_its_values_and_its_own_names() {
     // Each of these names is the renderer's too, or WGSL's.
     let source = "struct Params { frame: f32, // 2
@@ -150,9 +171,7 @@ fn a_shader_that_the_device_refuses_is_reported_once_and_left_out() {
     let mut renderer = renderer();
     for scene in scenes {
         for is_first in [true, false] {
-            let picture = collect(SIZE.x, |sink| {
-                renderer.capture(&scene, SIZE, Quality::Low, Output::Luminance, sink)
-            });
+            let picture = luminance_by(&mut renderer, &scene, Quality::Low);
             assert_near(picture[MIDDLE][MIDDLE], Vec3::splat(2.0), 0.003);
             assert_eq!(matches!(renderer.gpu.failure(), Some(GpuFailure::Error(_))), is_first);
         }

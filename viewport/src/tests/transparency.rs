@@ -54,12 +54,7 @@ fn scene_of<'a>(panes: impl Iterator<Item = &'a Pane>) -> Scene {
 /// The errors of the pixels that no two panes cross in, against a sort of the pixel's own ray.
 fn errors(picture: &Picture, panes: &[Pane]) -> Vec<f32> {
     let error = |index: usize| {
-        let ray = ahead().ray(
-            (vec2((index % SIDE) as f32, (index / SIDE) as f32) + 0.5 - MIDDLE as f32)
-                / vec2(1.0, -1.0)
-                / MIDDLE as f32,
-            1.0,
-        );
+        let ray = ray_ahead(index / SIDE, index % SIDE);
         let depth =
             |own: &Pane| ray.hit_plane(own.center, own.axes[0].cross(own.axes[1])).unwrap().z;
         let mut layers: Vec<_> = panes.iter().map(|own| (depth(own), own.light)).collect();
@@ -108,9 +103,7 @@ fn a_pool_that_is_too_small_changes_nothing_and_deeper_layers_are_merged() {
     let mut draw = |most_nodes| {
         own.layers.lists.free();
         let usual = std::mem::replace(&mut own.layers.lists.most_nodes, most_nodes);
-        let picture = collect(SIZE.x, |sink| {
-            own.capture(&scene_of(all.iter()), SIZE, Quality::Low, Output::Luminance, sink)
-        });
+        let picture = luminance_by(&mut own, &scene_of(all.iter()), Quality::Low);
         own.layers.lists.most_nodes = usual;
         assert!(own.listed_fragments() >= (48 * SIDE * SIDE) as u64);
         picture

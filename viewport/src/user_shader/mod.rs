@@ -3,6 +3,7 @@
 //! A file is put after the renderer's own text, with a prefix on every name that it declares and on
 //! every name that is the renderer's alone. So the two cannot collide, and lines keep their numbers.
 
+mod depth;
 mod parameters;
 mod tokens;
 
@@ -40,7 +41,8 @@ pub struct ShaderError {
 pub fn compile_shader(source: &str) -> Result<Shader, ShaderError> {
     let source = source.trim_start_matches('\u{feff}');
     let tokens = tokens(source);
-    forbid_resources(source, &tokens)?;
+    depth::check(source, &tokens)?;
+forbid_resources(source, &tokens)?;
     let entries: Vec<_> = declarations(&tokens)
         .into_iter()
         .filter(|(keyword, name)| *keyword == "fn" && ["material", "effect"].contains(&name.text))
@@ -65,8 +67,8 @@ pub fn compile_shader(source: &str) -> Result<Shader, ShaderError> {
                 line: Some(line_at(spliced.text[spliced.user_start..].trim_end(), offset)),
                 cause: cause.replace(PREFIX, ""),
             },
-            None => ShaderError {
-                line: Some(line_at(source, entry.start)),
+            None if offsets.is_empty() => ShaderError { line: None, cause },
+None => ShaderError { line: Some(line_at(source, entry.start)),
                 cause: format!("this must be `{}`", signature(kind)),
             },
         }
