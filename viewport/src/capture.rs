@@ -10,7 +10,7 @@ use crate::post::Plan;
 use crate::readback::Readback;
 use crate::targets::Targets;
 use crate::view::View;
-use crate::{Gpu, GpuError, Quality, Renderer, Scene};
+use crate::{GpuError, Quality, Renderer, Scene};
 
 pub const MAX_SIDE: u32 = 16384;
 /// With every pass in use, a view of this side takes about 800 MB.
@@ -96,12 +96,11 @@ impl Renderer {
         sink: &mut dyn FnMut(Band) -> bool,
     ) -> Result<(), GpuError> {
         let gpu = self.gpu.clone();
-        let stage = finished(&gpu, || self.stage(scene, size, quality, output))?;
+        let stage = gpu.finished(|| self.stage(scene, size, quality, output))?;
         let mut overview = None;
         if tiling.scale > 1 && stage.plan.needs_overview() {
-            overview = Some(finished(&gpu, || {
-                self.draw(&stage, View::shrunk(size, tiling.scale), None).1
-            })?);
+            overview =
+                Some(gpu.finished(|| self.draw(&stage, View::shrunk(size, tiling.scale), None).1)?);
             // The tiles must not draw over what the overview holds.
             self.screen.targets = Targets::default();
         }
@@ -121,7 +120,7 @@ impl Renderer {
                     size: (end + margin).min(size) - corner,
                     scale: 1,
                 };
-                let tile = finished(&gpu, || {
+                let tile = gpu.finished(|| {
                     let picture = self.draw(&stage, view, overview.as_ref()).0;
                     Readback::start(&gpu, picture.texture(), first - corner, end - first)
                 })?;
@@ -138,12 +137,6 @@ impl Renderer {
         }
         Ok(())
     }
-}
-
-/// Does some work, and waits until the GPU has done it too.
-pub(crate) fn finished<T>(gpu: &Gpu, work: impl FnOnce() -> T) -> Result<T, GpuError> {
-    let result = gpu.attempt(work);
-    gpu.wait().and(result).map_err(GpuError::Failed)
 }
 
 fn hand_over(

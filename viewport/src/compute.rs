@@ -63,10 +63,8 @@ impl Gpu {
         buffers: &[(u32, &Storage)],
         groups: u32,
     ) -> Result<(), GpuError> {
-        let entry = |&(binding, Storage(buffer)): &(u32, &'_ Storage)| (binding, buffer.clone());
-        let buffers: Vec<_> = buffers.iter().map(entry).collect();
-        let entries = buffers.iter().map(|(binding, own)| wgpu::BindGroupEntry {
-            binding: *binding,
+        let entries = buffers.iter().map(|&(binding, Storage(own))| wgpu::BindGroupEntry {
+            binding,
             resource: own.as_entire_binding(),
         });
         let submit = || {
@@ -92,9 +90,8 @@ impl Gpu {
 
     /// Fills `values` from its start, once all that was run is done.
     pub fn read<T: Pod>(&self, storage: &Storage, values: &mut [T]) -> Result<(), GpuError> {
-        let start = || Readback::of_buffer(self, &storage.0, size_of_val(values));
-        let readback = self.attempt(start).map_err(GpuError::Failed)?;
-        self.wait().map_err(GpuError::Failed)?;
+        let readback =
+            self.finished(|| Readback::of_buffer(self, &storage.0, size_of_val(values)))?;
         readback.copy_to(std::iter::once(bytemuck::cast_slice_mut(values)))
     }
 }

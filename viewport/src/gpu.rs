@@ -127,6 +127,12 @@ impl Gpu {
         errors.first().map_or(Ok(result), |error| Err(error.to_string()))
     }
 
+    /// Does some work, and waits until the GPU has done it too.
+    pub(crate) fn finished<T>(&self, work: impl FnOnce() -> T) -> Result<T, GpuError> {
+        let result = self.attempt(work);
+        self.wait().and(result).map_err(GpuError::Failed)
+    }
+
     /// Returns once all that was submitted is done.
     pub(crate) fn wait(&self) -> Result<(), String> {
         self.loss().map_or(Ok(()), Err)?;

@@ -11,7 +11,7 @@ use limelight_derive::Keyed;
 use limelight_world::{Beam, Distribution, Light};
 use wgpu::{TextureFormat, TextureView};
 
-use crate::light_grid::{Grid, Reach, quantile};
+use crate::lamp_grid::{Grid, Reach, quantile};
 use crate::resources::data_texture;
 use crate::{Gpu, distributions};
 

@@ -8,9 +8,9 @@ use wgpu::{BindingResource, BindingType, TextureSampleType, TextureViewDimension
 use crate::baked::Volumes;
 use crate::cascades::{Cascade, Cascades};
 use crate::ground_map::Pages;
+use crate::lamp_grid::Grid;
 use crate::lamp_shadows::{self, FACES, LampShadow};
 use crate::lamps::{self, Lamps};
-use crate::light_grid::Grid;
 use crate::resources::{FILTERED, INTEGERS, SAMPLER, UNFILTERED, UNIFORM, texture_binding};
 use crate::shadow_maps::{Casting, ShadowMaps};
 use crate::view::View;

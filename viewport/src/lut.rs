@@ -4,8 +4,7 @@ use glam::{UVec3, Vec3, uvec3};
 use limelight_world::{Lut, LutTable};
 
 use crate::Gpu;
-use crate::resources::halves;
-use crate::screen::cube_texture;
+use crate::resources::{halves, volume_texture};
 
 /// The finest size in common use. Curves, and cubes with other domains, are resampled to it.
 const SIDE: u32 = 65;
@@ -24,7 +23,7 @@ pub fn upload(gpu: &Gpu, lut: &Lut) -> wgpu::TextureView {
         let shaped = curves.map_or(input, |curves| through_curves(curves, input));
         halves(cube.map_or(shaped, |cube| through_cube(cube, shaped)).extend(1.0))
     };
-    let view = cube_texture(gpu, side);
+    let view = volume_texture(gpu, side);
     gpu.write_rows(&view, 0, 0, &(0..side.pow(3)).map(entry).collect::<Vec<_>>());
     view
 }

@@ -3,6 +3,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec3, Vec4, vec3};
 use limelight_derive::{Key, Keyed};
+use limelight_world::mips::{CUTOFF_STEPS, Reading};
 use limelight_world::{Batch, Material, Shaded, ShaderKind, Slot, Texture, Wrap};
 use wgpu::{AddressMode, BindingResource, FilterMode};
 
@@ -13,7 +14,6 @@ use crate::resources::{DISPLAY, FILTERED, SAMPLER, UNIFORM, data_texture};
 use crate::user_shader::{self, Values};
 use crate::wgsl::Switches;
 use crate::{Gpu, Quality};
-use limelight_world::mips::{CUTOFF_STEPS, Reading};
 
 /// By [`Slot`].
 const MAP_SWITCHES: [Switches; 6] = [

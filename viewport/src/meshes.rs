@@ -119,10 +119,13 @@ fn edges(triangles: &[u32]) -> Vec<u32> {
     edges.into_flattened()
 }
 
+pub fn is_mirrored(instance: &Instance) -> bool {
+    instance.world_from_model().matrix3.determinant() < 0.0
+}
+
 fn runs(gpu: &Gpu, instances: &[Instance]) -> Vec<Run> {
-    let (mirrored, upright): (Vec<Instance>, Vec<Instance>) = instances
-        .iter()
-        .partition(|instance| instance.world_from_model().matrix3.determinant() < 0.0);
+    let (mirrored, upright): (Vec<Instance>, Vec<Instance>) =
+        instances.iter().partition(|instance| is_mirrored(instance));
     let mut runs = Vec::new();
     for (mirrored, instances) in [(false, upright), (true, mirrored)] {
         runs.extend(instances.chunks(capacity::<Instance>(gpu)).map(|run| Run {

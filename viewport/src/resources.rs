@@ -1,4 +1,4 @@
-//! Short ways to make buffers, textures and bind groups.
+//! Short ways to make buffers, textures, attachments and bind groups.
 
 use glam::{UVec2, UVec3};
 use wgpu::{
@@ -71,6 +71,33 @@ pub fn layer_of(view: &TextureView, layer: usize, mip_level: usize) -> TextureVi
         mip_level_count: Some(1),
         ..Default::default()
     })
+}
+
+pub fn volume_texture(gpu: &Gpu, side: u32) -> TextureView {
+    gpu.texture(&wgpu::TextureDescriptor {
+        size: extent(UVec3::splat(side)),
+        dimension: wgpu::TextureDimension::D3,
+        ..data_texture(UVec2::ONE, HDR)
+    })
+}
+
+pub fn cleared_color<'a>(
+    view: &'a TextureView,
+    resolve_target: Option<&'a TextureView>,
+) -> Option<wgpu::RenderPassColorAttachment<'a>> {
+    Some(wgpu::RenderPassColorAttachment {
+        view,
+        resolve_target,
+        depth_slice: None,
+        ops: Default::default(),
+    })
+}
+
+/// Depth is reversed everywhere, so zero is the farthest.
+pub fn cleared_depth(view: &TextureView) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    let depth_ops =
+        Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
+    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
 }
 
 pub fn size_of_view(view: &TextureView) -> UVec2 {

@@ -2,12 +2,13 @@
 
 use std::collections::HashMap;
 
-use glam::{UVec2, UVec3};
+use glam::UVec2;
 use wgpu::{BindingResource, TextureFormat, TextureView};
 
 use crate::Gpu;
 use crate::resources::{
-    FILTERED, HDR, INTEGERS, SAMPLER, UNIFORM, data_texture, extent, size_of_view, texture_binding,
+    FILTERED, HDR, INTEGERS, SAMPLER, UNIFORM, cleared_color, data_texture, size_of_view,
+    texture_binding, volume_texture,
 };
 use crate::targets::Targets;
 use crate::wgsl::Switches;
@@ -66,7 +67,7 @@ impl Screen {
             sampler: gpu.bilinear(None),
             blank: gpu.texture(&data_texture(UVec2::ONE, HDR)),
             blank_packed: gpu.texture(&data_texture(UVec2::ONE, TextureFormat::R32Uint)),
-            blank_lut: cube_texture(gpu, 1),
+            blank_lut: volume_texture(gpu, 1),
             pipelines: HashMap::new(),
         }
     }
@@ -142,26 +143,6 @@ pub fn cover(
     pass.set_bind_group(0, group, &[]);
     pass.set_scissor_rect(0, 0, size.x, size.y);
     pass.draw(0..3, 0..1);
-}
-
-pub fn cube_texture(gpu: &Gpu, side: u32) -> TextureView {
-    gpu.texture(&wgpu::TextureDescriptor {
-        size: extent(UVec3::splat(side)),
-        dimension: wgpu::TextureDimension::D3,
-        ..data_texture(UVec2::ONE, HDR)
-    })
-}
-
-pub fn cleared_color<'a>(
-    view: &'a TextureView,
-    resolve_target: Option<&'a TextureView>,
-) -> Option<wgpu::RenderPassColorAttachment<'a>> {
-    Some(wgpu::RenderPassColorAttachment {
-        view,
-        resolve_target,
-        depth_slice: None,
-        ops: Default::default(),
-    })
 }
 
 /// Records the passes of one view.

@@ -7,7 +7,7 @@ use wgpu::TextureUsages;
 use crate::frame::Frame;
 use crate::frustum::Frustum;
 use crate::quality::Budget;
-use crate::resources::{DEPTH, data_texture, extent, layer_of};
+use crate::resources::{DEPTH, cleared_depth, data_texture, extent, layer_of};
 use crate::surfaces::{Silhouette, Surfaces};
 use crate::variant::Variant;
 use crate::{Gpu, Quality};
@@ -87,11 +87,4 @@ impl ShadowMaps {
         casting.surfaces.begin(&mut pass, &casting.frame.seen_from(origin, clip_from_relative));
         casting.surfaces.draw(&mut pass, Variant::default(), casting.quality, &batches);
     }
-}
-
-/// Depth is reversed everywhere, so zero is the farthest.
-pub fn cleared_depth(view: &wgpu::TextureView) -> wgpu::RenderPassDepthStencilAttachment<'_> {
-    let depth_ops =
-        Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
-    wgpu::RenderPassDepthStencilAttachment { view, depth_ops, stencil_ops: None }
 }

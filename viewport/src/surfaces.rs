@@ -7,7 +7,7 @@ use limelight_world::{Batch, Instance, Material, Shader};
 
 use crate::frame::Frame;
 use crate::materials::{Materials, shader_of};
-use crate::meshes::{Meshes, Part};
+use crate::meshes::{Meshes, Part, is_mirrored};
 use crate::variant::{Purpose, Variant};
 use crate::wgsl::Switches;
 use crate::{Gpu, Quality};
@@ -49,7 +49,7 @@ impl Pipelines {
     ) -> wgpu::RenderPipeline {
         let variant = Variant { shader: shader.map(Keyed::key), ..variant };
         self.used.extend(variant.shader);
-if let Some(pipeline) = self.built.get(&variant) {
+        if let Some(pipeline) = self.built.get(&variant) {
             return pipeline.clone();
         }
         let [material, lighting, reflections] = &self.later_layouts;
@@ -77,7 +77,7 @@ impl Surfaces {
         let pipelines = Pipelines {
             later_layouts: [&materials.layout, lighting, reflections].map(Clone::clone),
             built: HashMap::new(),
-used: HashSet::new(),
+            used: HashSet::new(),
         };
         Self { gpu: gpu.clone(), frame_layout, meshes: Meshes::default(), materials, pipelines }
     }
@@ -88,7 +88,7 @@ used: HashSet::new(),
         self.materials.keep_only(batches);
         let materials = batches.iter().filter_map(|batch| batch.material.as_deref());
         let mut shaders = std::mem::take(&mut self.pipelines.used);
-shaders.extend(materials.filter_map(shader_of).map(|shaded| shaded.shader.key()));
+        shaders.extend(materials.filter_map(shader_of).map(|shaded| shaded.shader.key()));
         self.pipelines
             .built
             .retain(|variant, _| variant.shader.is_none_or(|key| shaders.contains(&key)));
@@ -177,7 +177,7 @@ shaders.extend(materials.filter_map(shader_of).map(|shaded| shaded.shader.key())
         for (place, (batch, instance)) in (0..).step_by(size_of::<Instance>()).zip(all) {
             let Some(material) = &batch.material else { continue };
             let (variant, shader) = self.wear(pass, base, quality, material);
-            let mirrored = instance.world_from_model().matrix3.determinant() < 0.0;
+            let mirrored = is_mirrored(instance);
             pass.set_vertex_buffer(1, instances.slice(place..));
             for back_only in [true, false].into_iter().skip(usize::from(!variant.double_sided)) {
                 let variant = Variant { mirrored, back_only, double_sided: false, ..variant };

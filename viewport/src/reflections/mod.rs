@@ -18,7 +18,6 @@ use limelight_derive::Keyed;
 use limelight_world::{Batch, Finish, Instance, Mesh};
 use wgpu::{BindingResource, TextureSampleType, TextureViewDimension};
 
-use crate::capture::finished;
 use crate::resources::{SAMPLER, UNIFORM, layer_of, texture_binding};
 use crate::view::View;
 use crate::wgsl::Switches;
@@ -230,7 +229,7 @@ impl Renderer {
         seen: Seen,
     ) -> Result<(), GpuError> {
         self.cube_maps.schedule.hurry();
-        finished(&self.gpu.clone(), || {
+        self.gpu.clone().finished(|| {
             self.refresh_cube_maps(scene, size, quality, seen, Duration::MAX);
         })
     }

@@ -5,7 +5,6 @@ use glam::UVec2;
 use super::atlas::{FACES, sheet_size};
 use super::prefilter::Texels;
 use super::{CubeMap, GLOSS_LEVELS, Seen};
-use crate::capture::finished;
 use crate::readback::Readback;
 use crate::resources::{HDR, size_of_view};
 use crate::{GpuError, Quality, Renderer};
@@ -25,7 +24,7 @@ impl Renderer {
             return Err(GpuError::CubeSide);
         }
         let gpu = self.gpu.clone();
-        let readbacks = finished(&gpu, || {
+        let readbacks = gpu.finished(|| {
             self.surfaces.keep_only(&map.surroundings.batches);
             self.cube_maps.schedule.hurry();
             let no_maps = self.cube_maps.group(&map.surroundings, &[]);

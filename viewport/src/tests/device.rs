@@ -120,11 +120,19 @@ fn what_has_a_key_is_kept_while_it_is_in_the_scene_and_no_longer() {
 fn the_grounds_shader_is_built_once_though_no_batch_has_it() {
     let scene = |level: f32| {
         let material = glowing_green(4, level);
-        Scene { ground_srgb: Some([0; 3]), ground_material: Some(Keyed::new(material)), ..void(plan()) }
+        Scene {
+            ground_srgb: Some([0; 3]),
+            ground_material: Some(Keyed::new(material)),
+            ..void(plan())
+        }
     };
     let mut renderer = renderer();
     for level in [1.0, 2.0] {
-        assert_near(luminance_by(&mut renderer, &scene(level), Quality::Low)[20][30], Vec3::Y, 0.003);
+        assert_near(
+            luminance_by(&mut renderer, &scene(level), Quality::Low)[20][30],
+            Vec3::Y,
+            0.003,
+        );
     }
 }
 

@@ -144,9 +144,9 @@ fn a_lone_ball_is_lit_as_a_sphere_is_and_meets_solids_by_depth() {
     });
     let truth = total(&luminance(&meshed));
     if has_lists() {
-assert_near(total(&luminance(&scene)), truth, 0.03);
-}
-// The faces of the 16-sided sphere that stands in for it lie up to 4% of a radius inside it.
+        assert_near(total(&luminance(&scene)), truth, 0.03);
+    }
+    // The faces of the 16-sided sphere that stands in for it lie up to 4% of a radius inside it.
     assert_near(total(&luminance_without_lists(&scene)), truth, 0.05);
 }
 

@@ -79,7 +79,7 @@ fn capture(scene: &Scene, size: UVec2, quality: Quality, output: Output) -> Pict
 }
 
 fn luminance_by(renderer: &mut Renderer, scene: &Scene, quality: Quality) -> Picture {
-collect(SIZE.x, |sink| renderer.capture(scene, SIZE, quality, Output::Luminance, sink))
+    collect(SIZE.x, |sink| renderer.capture(scene, SIZE, quality, Output::Luminance, sink))
 }
 
 fn luminance(scene: &Scene) -> Picture {
@@ -121,8 +121,8 @@ fn ahead() -> Camera {
 
 /// Through the centre of a pixel of the view [`ahead`].
 fn ray_ahead(row: usize, column: usize) -> Ray {
-let place = vec2(column as f32, row as f32) + 0.5 - MIDDLE as f32;
-ahead().ray(place / vec2(1.0, -1.0) / MIDDLE as f32, 1.0)
+    let place = vec2(column as f32, row as f32) + 0.5 - MIDDLE as f32;
+    ahead().ray(place / vec2(1.0, -1.0) / MIDDLE as f32, 1.0)
 }
 
 fn white() -> Finish {

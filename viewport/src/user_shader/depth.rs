@@ -20,9 +20,8 @@ struct Level {
 }
 
 pub fn check(source: &str, tokens: &[Token]) -> Result<(), ShaderError> {
-    let error = |token: &Token, cause| {
-        Err(ShaderError { line: Some(line_at(source, token.start)), cause })
-    };
+    let error =
+        |token: &Token, cause| Err(ShaderError { line: Some(line_at(source, token.start)), cause });
     if let Some(token) = too_deep(tokens) {
         let cause = format!(
             "an expression or a chain of `else if` has at most {MOST_STEPS} operators and brackets; \

@@ -42,7 +42,7 @@ pub fn compile_shader(source: &str) -> Result<Shader, ShaderError> {
     let source = source.trim_start_matches('\u{feff}');
     let tokens = tokens(source);
     depth::check(source, &tokens)?;
-forbid_resources(source, &tokens)?;
+    forbid_resources(source, &tokens)?;
     let entries: Vec<_> = declarations(&tokens)
         .into_iter()
         .filter(|(keyword, name)| *keyword == "fn" && ["material", "effect"].contains(&name.text))
@@ -68,7 +68,8 @@ forbid_resources(source, &tokens)?;
                 cause: cause.replace(PREFIX, ""),
             },
             None if offsets.is_empty() => ShaderError { line: None, cause },
-None => ShaderError { line: Some(line_at(source, entry.start)),
+            None => ShaderError {
+                line: Some(line_at(source, entry.start)),
                 cause: format!("this must be `{}`", signature(kind)),
             },
         }

@@ -68,7 +68,7 @@ pub fn declarations<'a>(tokens: &[Token<'a>]) -> Vec<(&'a str, Token<'a>)> {
         let mut name = rest.next().filter(|_| declares && keyword.depth == 0)?;
         if name.text == "<" {
             // The longest is `<storage, read_write,>`.
-rest.by_ref().take(5).find(|token| token.text == ">")?;
+            rest.by_ref().take(5).find(|token| token.text == ">")?;
             name = rest.next()?;
         }
         name.text
