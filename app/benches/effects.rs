@@ -1,5 +1,7 @@
 //! The cost of a frame of metaballs against the fragments that it draws, and of a step of a flock.
 
+mod timing;
+
 use std::time::Instant;
 
 use glam::{UVec2, Vec3, vec3};
@@ -9,19 +11,10 @@ use limelight_geometry::Random;
 use limelight_viewport::{Gpu, Output, Quality, Renderer, Scene};
 use limelight_world::{Camera, Material, Metaballs};
 
+use timing::median_ms;
+
 const SIZE: UVec2 = UVec2::new(960, 540);
 const REACH: f32 = 2.0;
-
-fn median_ms(count: usize, mut work: impl FnMut(usize)) -> f64 {
-    let timed = |round| {
-        let begun = Instant::now();
-        work(round);
-        begun.elapsed().as_secs_f64() * 1e3
-    };
-    let mut times: Vec<_> = (0..count).map(timed).collect();
-    times.sort_by(f64::total_cmp);
-    times[count / 2]
-}
 
 /// A slab that fills the view. Its balls have that radius.
 fn cloud(count: usize, radius_m: f32) -> (Scene, f64) {

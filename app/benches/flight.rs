@@ -3,8 +3,7 @@
 //! A frame is the processor time of the interface's thread, which on a software driver leaves out
 //! the drawing itself. A folder may be given, to keep the projects and their caches in.
 
-#[allow(dead_code)]
-mod timing;
+mod memory;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -153,7 +152,7 @@ fn main() {
 
     // The island comes first, so that the peak is its own.
     let flown = Window::open(&folder.join("island"), &island).fly(ISLAND_Z);
-    timing::print_peak_memory();
+    memory::print_peak_memory();
 
     let mut window = Window::open(&folder.join("cut"), &cut(&registry, &island));
     let frames: Vec<_> = (0..3).flat_map(|_| window.fly(stretch)).collect();

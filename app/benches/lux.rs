@@ -1,12 +1,14 @@
 //! Times the analysis and the fill of the 726-tile sample, from cold and after a lamp is moved.
 
+mod memory;
 mod timing;
 
 use limelight_api::{Snapshot, World};
 use limelight_derive::Engine;
 use limelight_document::Edit;
 
-use timing::{median_ms, print_peak_memory};
+use memory::print_peak_memory;
+use timing::median_ms;
 
 fn main() {
     let registry = limelight_app::registry();

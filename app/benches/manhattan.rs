@@ -1,5 +1,6 @@
 //! Times lamps and probes on the 726-tile sample, from cold and after edits, and a curve's reload.
 
+mod memory;
 mod timing;
 
 use std::sync::{Arc, mpsc};
@@ -10,7 +11,8 @@ use limelight_derive::Engine;
 use limelight_document::storage::Store;
 use limelight_document::{Document, Edit};
 
-use timing::{median_ms, print_peak_memory};
+use memory::print_peak_memory;
+use timing::median_ms;
 
 /// Overrides that are already there when the edits are timed.
 const HAND_EDITS: usize = 200;

@@ -1,7 +1,6 @@
 //! A rock's preview as a slider moves, and all its levels and maps. `scripts/bench_rocks.py` runs this
 //! beside Blender.
 
-#[allow(dead_code)]
 mod timing;
 
 use std::hint::black_box;

@@ -1,12 +1,14 @@
 //! Times the sample course from cold, and after one point of an outline is moved.
 
+mod memory;
 mod timing;
 
 use limelight_api::{Snapshot, World};
 use limelight_derive::Engine;
 use limelight_document::Edit;
 
-use timing::{median_ms, print_peak_memory};
+use memory::print_peak_memory;
+use timing::median_ms;
 
 fn main() {
     let registry = limelight_app::registry();

@@ -1,4 +1,4 @@
-//! What the benchmarks of the large city share.
+//! The time that a piece of work takes.
 
 use std::time::Instant;
 
@@ -12,14 +12,4 @@ pub fn median_ms(runs: usize, mut work: impl FnMut(usize)) -> f64 {
         .collect();
     times.sort_by(f64::total_cmp);
     times[runs / 2]
-}
-
-/// Where the system tells it.
-pub fn print_peak_memory() {
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    if let Some(kib) = status.lines().find_map(|line| {
-        line.strip_prefix("VmHWM:")?.trim().trim_end_matches(" kB").parse::<f64>().ok()
-    }) {
-        println!("{:<44}{:8.0} MiB", "peak memory", kib / 1024.0);
-    }
 }
