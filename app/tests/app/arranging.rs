@@ -150,10 +150,7 @@ fn a_click_focuses_the_camera_and_a_shaders_parameter_can_be_keyed() {
         "p/sources/effect.wgsl",
         "fn effect(pixel: Pixel) -> vec3f {\n    return oops;\n}\n",
     );
-    eventually(|| {
-        window.settle();
-        window.shows("sources/effect.wgsl, line 2")
-    });
+    window.wait_for("sources/effect.wgsl, line 2");
     assert_eq!(
         window.editor().snapshot().scene(window.editor().session.camera).effects.len(),
         1,
@@ -163,8 +160,7 @@ fn a_click_focuses_the_camera_and_a_shaders_parameter_can_be_keyed() {
 
 #[test]
 fn a_road_is_drawn_by_clicks_and_reshaped_by_its_handles() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.run(r#"set p roads/old {"points":[[10,64],[120,64]]}"#);
     let mut window = Window::open(folder, false);
     window.press(Modifiers::NONE, Key::T);

@@ -1,7 +1,5 @@
 //! Models, textures and materials: importing, caching, reloading and exporting.
 
-use std::sync::Arc;
-
 use glam::{Vec3, vec3};
 use limelight_api::{Severity, World};
 use limelight_app::editor::Editor;
@@ -107,9 +105,7 @@ fn changed_files_reload_in_place_and_broken_ones_keep_their_last_good_form() {
     folder.run("import p art/models/crate.obj");
     folder.run("set p instances/crate/position [10,0,0]");
     folder.run("set p materials/art:models:crate.obj#paint/shininess 77");
-    let mut editor =
-        Editor::open(Arc::new(limelight_app::registry()), &folder.path("p"), Arc::new(|| {}))
-            .unwrap();
+    let mut editor = folder.editor();
     let mut until = |is_done: &dyn Fn(&Editor) -> bool| {
         eventually(|| {
             editor.reload_if_changed();
@@ -215,18 +211,12 @@ fn exported_gltf_plays_as_the_project_does() {
         Edit::set("bindings/a", json!({ "path": "lights/spot/candela", "curve": "glow" })),
         Edit::set("bindings/b", json!({ "path": "instances/cart/position/1", "curve": "rise" })),
     ];
-    folder.write("edits.json", json!(edits.map(|edit| edit.to_json())).to_string());
-    folder.run("apply p edits.json");
+    folder.apply(json!(edits.map(|edit| edit.to_json())));
     folder.run("export p gltf --out a");
     folder.run("export p gltf --out b");
     assert!(folder.contents("a") == folder.contents("b"));
 
-    let model = limelight_models::read(
-        "scene.glb",
-        &std::fs::read(folder.path("a/scene.glb")).unwrap(),
-        &|_| None,
-    )
-    .unwrap();
+    let model = folder.model("a/scene.glb");
     let pose = model.pose(&model.clips_named(""), 3.0);
     let centers: Vec<_> =
         pose.parts().map(|(part, place)| part.bounds.placed(place).center().round()).collect();

@@ -9,7 +9,7 @@ use crate::support::*;
 
 /// A stick on the left and a sprig on the right, lying flat, with no texture named in the model.
 fn with_sprig() -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::project();
     folder.write(
         "art/sprig.obj",
         "mtllib sprig.mtl\nv 0 0 0\nv 1 0 0\nv 1 0 -2\nv 0 0 -2\nv 2 0 0\nv 2 0 -2\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n\
@@ -25,7 +25,6 @@ fn with_sprig() -> Folder {
         encode_png([1, 1], Pixels::Rgb8(&[204, 128, 230])).unwrap(),
     );
     folder.write("art/maps/holiday.png", "not a picture");
-    folder.run("new p");
     folder
 }
 
@@ -55,11 +54,9 @@ fn parts_and_their_textures_are_guessed_and_can_be_corrected() {
     assert_eq!([0.25, 0.75].map(|x| texel(&folder, "sprig_srs", x, 0.25)[2]), [0, 60]);
     assert_eq!([0.25, 0.75].map(|x| texel(&folder, "sprig_normal", x, 0.25)[0]), [128, 204]);
     assert_eq!(texel(&folder, "sprig_ao", 0.25, 0.25), [255]);
-    let dds = limelight_formats::texture::read(
-        "a.dds",
-        &std::fs::read(folder.path("o/branches/sprig_diffuse.dds")).unwrap(),
-    )
-    .unwrap();
+    let dds =
+        limelight_formats::texture::read("a.dds", &folder.bytes("o/branches/sprig_diffuse.dds"))
+            .unwrap();
     assert!(
         dds.bytes()
             .as_flattened()
@@ -89,8 +86,7 @@ fn parts_and_their_textures_are_guessed_and_can_be_corrected() {
 
 #[test]
 fn several_branches_share_a_card_whose_mesh_is_trimmed() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.run(r#"set p branches/a {"map_size":128,"scale":0.4,"offset":[-0.5,0,0]}"#);
     folder.run(r#"set p branches/b {"map_size":64,"scale":0.4,"offset":[0.5,0,0]}"#);
     folder.run("export p branches --out o");
@@ -106,12 +102,7 @@ fn several_branches_share_a_card_whose_mesh_is_trimmed() {
             .count()
     });
     assert!(halves[0] > 300 && halves[0].abs_diff(halves[1]) < 5, "{halves:?}");
-    let model = limelight_models::read(
-        "a.glb",
-        &std::fs::read(folder.path("o/branches/a.glb")).unwrap(),
-        &|_| None,
-    )
-    .unwrap();
+    let model = folder.model("o/branches/a.glb");
     assert!(model.parts[0].mesh.vertices.len() <= 8 && model.parts[0].bounds.size().y < 0.9);
 }
 
@@ -136,8 +127,7 @@ fn the_course_has_trees_of_cards_and_rocks() {
 
 #[test]
 fn a_branch_is_arranged_in_the_window() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.run(r#"set p branches/twig {"map_size":64}"#);
     let mut window = Window::open(folder, false);
     window.command("Branches");
@@ -156,9 +146,8 @@ fn a_branch_is_arranged_in_the_window() {
 #[test]
 #[ignore = "needs LIMELIGHT_CORPUS"]
 fn corpus_oak_bakes_to_four_maps() {
-    let folder = Folder::new();
-    folder.run("new p");
-    let oak = crate::corpus::corpus("models/branch/oak_branch.obj");
+    let folder = Folder::project();
+    let oak = corpus("models/branch/oak_branch.obj");
     assert!(folder.command("import p --as branch").arg(oak).output().unwrap().status.success());
     let kinds: Vec<_> = folder
         .ask("get p branch_parts")

@@ -3,12 +3,11 @@ use serde_json::json;
 use crate::support::*;
 
 fn with_street() -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::project();
     folder.write(
         "street.geojson",
         Map::default().road("residential", &[(10.0, -50.0), (240.0, -50.0)]).bytes(),
     );
-    folder.run("new p");
     assert!(folder.run("import p street.geojson").contains("read: 1 road"));
     folder
 }
@@ -88,7 +87,7 @@ fn edits_by_path_reach_a_repeatable_export() {
 
 #[test]
 fn a_survey_in_utm_and_feet_lands_where_it_should() {
-    let folder = Folder::new();
+    let folder = Folder::project();
     folder.write(
         "utm.geojson",
         Map::default().road("service", &[(5e5, -4e6), (5.001e5, -4e6)]).bytes(),
@@ -97,7 +96,6 @@ fn a_survey_in_utm_and_feet_lands_where_it_should() {
         "feet.geojson",
         Map::default().road("primary", &[(0.0, 0.0), (1000.0, 0.0)]).bytes(),
     );
-    folder.run("new p");
     folder.run("import p utm.geojson --crs epsg:32610");
     folder.run("import p feet.geojson --crs local --units ft");
     assert_eq!(
@@ -130,8 +128,7 @@ fn check_reports_orphans_and_broken_files_with_fixes_that_apply_takes() {
 
 #[test]
 fn curves_are_sampled_in_seconds_and_rows_in_the_order_asked() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.write("p/curves/a.curve", "-2 0 0\n2 4 8\n");
     folder.write("p/curves/b.curve", "name cam:x\ntime rows\n0 0\n32 1\n");
     // 120 beats a minute and 8 rows a beat make 16 rows a second.
@@ -144,8 +141,7 @@ fn curves_are_sampled_in_seconds_and_rows_in_the_order_asked() {
 
 #[test]
 fn a_render_follows_a_keyed_light() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.write("p/curves/glow.curve", "0 0\n1 1000\n");
     folder.run(r#"set p lights/a {"kind":"point","position":[0,5,0]}"#);
     folder.run(r#"set p bindings/b {"path":"lights/a/candela","curve":"glow"}"#);

@@ -1,9 +1,6 @@
 //! Real files, from the folder that `LIMELIGHT_CORPUS` names.
 
-use std::path::PathBuf;
-
 use glam::DVec2;
-use limelight_api::import;
 use limelight_curve::Curve;
 use limelight_derive::Keyed;
 use limelight_geometry::{Bounds, Index};
@@ -12,22 +9,13 @@ use serde_json::Value;
 
 use crate::support::*;
 
-pub fn corpus(name: &str) -> PathBuf {
-    PathBuf::from(std::env::var_os("LIMELIGHT_CORPUS").expect("LIMELIGHT_CORPUS names the folder"))
-        .join(name)
-}
-
 fn expected(name: &str) -> Value {
     serde_json::from_slice(&std::fs::read(corpus("expected").join(name)).unwrap()).unwrap()
 }
 
 fn imported(name: &str) -> Project {
-    let document = REGISTRY.new_document(None);
-    let edits =
-        import::import_all(&REGISTRY, &document, None, &[corpus(name)], &Default::default())
-            .unwrap()
-            .edits;
-    let project = Project::of(document.apply(&edits).unwrap());
+    let project =
+        Project::importing(&REGISTRY.new_document(None), &[corpus(name)], &Default::default());
     assert!(project.world.problems.is_empty(), "{name}");
     project
 }
@@ -146,8 +134,7 @@ fn the_bspline_matches_scipy() {
 #[test]
 #[ignore = "needs LIMELIGHT_CORPUS"]
 fn a_street_of_kit_prefabs_gets_lamps_and_probes_outside_its_buildings() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     assert!(
         folder
             .command("import p --as prefab")
@@ -189,7 +176,7 @@ fn the_fill_lights_the_west_village_with_its_spacing_tripled() {
         project.set(&format!("lamp_rules/{id}/spacing"), rule["spacing"].as_f64().unwrap() * 3.0);
     }
     let project = project.drawn();
-    let report = crate::dark::report(&project);
+    let report = project.lighting_report();
     let [before, after] =
         ["underlit_m2_before", "underlit_m2_after"].map(|name| report[name].as_f64().unwrap());
     assert!(before > 50_000.0 && after < 0.05 * before, "{before} {after}");

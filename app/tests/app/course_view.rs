@@ -203,7 +203,7 @@ fn flags_and_tee_cameras_stand_on_the_ground_and_blades_lean_as_they_were_mown()
 fn gltf_holds_the_whole_ground_with_its_colours() {
     let folder = Folder::mapped(hole());
     folder.run("export p gltf --out out");
-    let bytes = std::fs::read(folder.path("out/scene.glb")).unwrap();
+    let bytes = folder.bytes("out/scene.glb");
     let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap()) as usize;
     let root: serde_json::Value = serde_json::from_slice(&bytes[20..20 + length]).unwrap();
     let mut area = 0.0;

@@ -4,15 +4,6 @@ use serde_json::{Value, json};
 use crate::harness::Window;
 use crate::support::*;
 
-fn project(curves: &[(&str, &str)]) -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
-    for (name, text) in curves {
-        folder.write(&format!("p/curves/{name}.curve"), text);
-    }
-    folder
-}
-
 fn open(folder: Folder) -> Window {
     let mut window = Window::open(folder, false);
     window.press(Modifiers::COMMAND, Key::Num2);
@@ -33,17 +24,6 @@ impl Window {
 
     fn key(&self, curve: &str, number: usize) -> Pos2 {
         self.rect(&format!("{curve} key {number} value 1")).center()
-    }
-
-    fn drag_with(&mut self, from: Pos2, to: Pos2, modifiers: Modifiers) {
-        self.harness.event(Event::ModifiersChanged(modifiers));
-        self.drag(from, to);
-        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
-    }
-
-    fn type_into(&mut self, label: &str, text: &str) {
-        self.click(label);
-        self.enter(text);
     }
 
     fn hover(&mut self, label: &str) {
@@ -87,8 +67,10 @@ fn keys_are_dragged_added_and_removed_and_the_camera_follows() {
 
 #[test]
 fn a_box_of_keys_is_scaled_moved_on_one_axis_and_nudged() {
-    let mut window =
-        open(project(&[("a", "2 0\n4 10\n6 4\n18 5"), ("b", "time rows\n48 2\n280 8")]));
+    let mut window = open(Folder::with_curves(&[
+        ("a", "2 0\n4 10\n6 4\n18 5"),
+        ("b", "time rows\n48 2\n280 8"),
+    ]));
     let [a1, a2, a3] = [1, 2, 3].map(|number| window.key("a", number));
     let second = (a2.x - a1.x) / 2.0;
     window.drag(a1 + vec2(-20.0, 12.0), egui::pos2(a3.x + 20.0, a2.y - 12.0));
@@ -125,7 +107,7 @@ fn a_box_of_keys_is_scaled_moved_on_one_axis_and_nudged() {
 
 #[test]
 fn times_snap_to_markers_keys_triplets_and_frames() {
-    let folder = project(&[("a", "1 0\n19 1"), ("b", "12.34 0.5")]);
+    let folder = Folder::with_curves(&[("a", "1 0\n19 1"), ("b", "12.34 0.5")]);
     folder.run(r#"set p markers/drop {"time":7.77}"#);
     let mut window = open(folder);
     let (start, second) =
@@ -142,10 +124,7 @@ fn times_snap_to_markers_keys_triplets_and_frames() {
     window.folder.run("set p timeline/bpm 60");
     window.folder.run("set p timeline/triplets true");
     window.folder.run("set p timeline/fps 4");
-    eventually(|| {
-        window.settle();
-        window.get("timeline/fps") == 4.0
-    });
+    window.settle_until(|window| window.get("timeline/fps") == 4.0);
     assert_eq!(landing(&mut window, 5.28), 5.333333);
     ["Time snapping", "To beats and rows", "To frames", "Time snapping"]
         .iter()
@@ -155,7 +134,7 @@ fn times_snap_to_markers_keys_triplets_and_frames() {
 
 #[test]
 fn handles_stay_aligned_until_they_are_broken() {
-    let mut window = open(project(&[("a", "interpolation auto\n0 0\n9 5\n18 10")]));
+    let mut window = open(Folder::with_curves(&[("a", "interpolation auto\n0 0\n9 5\n18 10")]));
     window.click_at(window.key("a", 2), PointerButton::Primary);
     ["Interpolation", "Bézier"].iter().for_each(|label| window.click(label));
     let slopes = |window: &Window| {
@@ -174,7 +153,7 @@ fn handles_stay_aligned_until_they_are_broken() {
 
 #[test]
 fn keys_are_copied_as_text_and_pasted_from_a_spreadsheet() {
-    let mut window = open(project(&[("a", "2 1 smooth\n3 4"), ("b", "0 9\n20 9")]));
+    let mut window = open(Folder::with_curves(&[("a", "2 1 smooth\n3 4"), ("b", "0 9\n20 9")]));
     window.click("a");
     window.hover("Curve graph");
     window.press(Modifiers::COMMAND, Key::A);
@@ -200,7 +179,7 @@ fn keys_are_copied_as_text_and_pasted_from_a_spreadsheet() {
 
 #[test]
 fn a_curve_is_muted_locked_renamed_reordered_and_deleted_with_its_binding() {
-    let folder = project(&[("glow", "# kept\n0 50\n10 70"), ("other", "0 1")]);
+    let folder = Folder::with_curves(&[("glow", "# kept\n0 50\n10 70"), ("other", "0 1")]);
     folder.run(r#"set p lights/a {"candela":5}"#);
     folder.run(r#"set p bindings/b {"path":"lights/a/candela","curve":"glow"}"#);
     let mut window = open(folder);
@@ -222,8 +201,7 @@ fn a_curve_is_muted_locked_renamed_reordered_and_deleted_with_its_binding() {
     window.drag(rows[0], rows[1] - vec2(0.0, 8.0));
     assert!(window.rect("Lock other").top() < window.rect("Lock glow").top());
     window.click_at(window.rect("Lock glow").center() - vec2(70.0, 0.0), PointerButton::Secondary);
-    window.click("Rename");
-    window.enter("fx:glow");
+    window.type_into("Rename", "fx:glow");
     assert_eq!(window.get("bindings/b/curve"), "fx-glow");
     window.press(Modifiers::COMMAND, Key::S);
     assert_eq!(
@@ -239,7 +217,8 @@ fn a_curve_is_muted_locked_renamed_reordered_and_deleted_with_its_binding() {
 
 #[test]
 fn the_dope_sheet_retimes_a_group_and_shares_its_selection() {
-    let mut window = open(project(&[("x", "name cam:x\n2 0\n6 1"), ("y", "name cam:y\n2 5\n8 6")]));
+    let mut window =
+        open(Folder::with_curves(&[("x", "name cam:x\n2 0\n6 1"), ("y", "name cam:y\n2 5\n8 6")]));
     let (place, second) = (window.key("x", 1), (window.key("x", 2).x - window.key("x", 1).x) / 4.0);
     window.command("show dope sheet");
     let diamond = window.rect("cam diamond 1").center();
@@ -253,7 +232,7 @@ fn the_dope_sheet_retimes_a_group_and_shares_its_selection() {
 
 #[test]
 fn markers_and_the_loop_range_are_set_from_the_keyboard_and_playback_keeps_to_it() {
-    let mut window = open(project(&[("a", "2 0\n2.5 1")]));
+    let mut window = open(Folder::with_curves(&[("a", "2 0\n2.5 1")]));
     for key in [Key::Period, Key::I, Key::M, Key::Period, Key::O] {
         window.press(Modifiers::NONE, key);
     }
@@ -276,7 +255,7 @@ fn markers_and_the_loop_range_are_set_from_the_keyboard_and_playback_keeps_to_it
 
 #[test]
 fn scripts_key_convert_simplify_stretch_and_ripple() {
-    let folder = project(&[
+    let folder = Folder::with_curves(&[
         ("line", "0 0\n1 1\n2 2\n4 4\n6 0"),
         ("fixed", "locked\n9 1"),
         ("beat", "time rows\n16 0\n160 1"),

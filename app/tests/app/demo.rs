@@ -36,8 +36,7 @@ fn the_sample_has_no_problem_and_its_books_take_two_draws_a_tile() {
 
 #[test]
 fn video_without_ffmpeg_says_so_and_writes_nothing() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     let output =
         folder.command("render p --out a.mp4 --size 8x8").env("PATH", "").output().unwrap();
     assert!(
@@ -50,8 +49,7 @@ fn video_without_ffmpeg_says_so_and_writes_nothing() {
 #[test]
 #[ignore = "needs ffmpeg"]
 fn ffprobe_finds_the_frames_and_the_song_in_a_video() {
-    let folder = Folder::new();
-    folder.run("new p --sample demo");
+    let folder = Folder::sample("demo");
     for section in ["instances/shelves/hidden", "metaballs/ink/hidden"] {
         folder.run(&format!("set p {section} true"));
     }

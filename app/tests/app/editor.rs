@@ -1,7 +1,5 @@
 //! The open project, without a window.
 
-use std::sync::Arc;
-
 use limelight_app::editor::Editor;
 use limelight_document::Edit;
 use serde_json::Value;
@@ -10,14 +8,9 @@ use crate::support::*;
 
 const FOCUS: &str = "cameras/main/focus_distance";
 
-fn open(folder: &Folder) -> Editor {
-    Editor::open(Arc::new(limelight_app::registry()), &folder.path("p"), Arc::new(|| {})).unwrap()
-}
-
 fn demo() -> (Folder, Editor) {
-    let folder = Folder::new();
-    folder.run("new p --sample lanterns");
-    let editor = open(&folder);
+    let folder = Folder::sample("lanterns");
+    let editor = folder.editor();
     (folder, editor)
 }
 
@@ -25,13 +18,6 @@ fn set(editor: &mut Editor, path: &str, value: f64) {
     editor.edit("Set", vec![Edit::set(path, value)]).unwrap();
     editor.history.commit();
     editor.publish();
-}
-
-fn reload_until(editor: &mut Editor, done: impl Fn(&Editor) -> bool) {
-    eventually(|| {
-        editor.reload_if_changed();
-        done(editor)
-    });
 }
 
 fn focus(editor: &Editor) -> Value {
@@ -99,13 +85,13 @@ fn work_is_recovered_after_a_crash_but_not_after_closing() {
     let (folder, mut editor) = demo();
     set(&mut editor, "cameras/main/f_stop", 4.0);
     drop(editor);
-    let mut editor = open(&folder);
+    let mut editor = folder.editor();
     eventually(|| {
-        editor = open(&folder);
+        editor = folder.editor();
         editor.recovery.is_some()
     });
     editor.recover(true);
     assert_eq!(editor.document().get("cameras/main/f_stop").unwrap(), 4.0);
     editor.close();
-    assert!(open(&folder).recovery.is_none());
+    assert!(folder.editor().recovery.is_none());
 }

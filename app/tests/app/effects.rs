@@ -8,7 +8,7 @@ use limelight_world::Camera;
 use limelight_world::effect::{Effect, Transparency};
 use serde_json::json;
 
-use crate::fixtures::with_crate;
+use crate::fixtures::{png, with_crate};
 use crate::harness::Window;
 use crate::support::*;
 
@@ -128,14 +128,7 @@ fn every_number_of_an_effect_can_be_keyed() {
 #[test]
 fn a_materials_effect_follows_its_curves_and_says_what_it_lacks() {
     let folder = with_crate();
-    folder.write(
-        "b.png",
-        limelight_formats::image::encode_png(
-            [1, 1],
-            limelight_formats::image::Pixels::Rgb8(&[9; 3]),
-        )
-        .unwrap(),
-    );
+    folder.write("b.png", png([9; 3]));
     folder.write("p/curves/fade.curve", "0 0\n4 1\n");
     folder.run(r#"set p materials/m {"effect":"transition","transparency":"glass"}"#);
     folder.run(r#"set p props/a {"shape":"sheet","material":"m"}"#);
@@ -150,9 +143,7 @@ fn a_materials_effect_follows_its_curves_and_says_what_it_lacks() {
 
 #[test]
 fn effects_are_added_picked_and_undone_in_the_window() {
-    let folder = Folder::new();
-    folder.run("new p");
-    let mut window = Window::open(folder, false);
+    let mut window = Window::open(Folder::project(), false);
     window.command("Add metaballs");
     let place = vector(&window.get("balls/ball/position")).as_vec3();
     window.click_at(window.on_screen(place), PointerButton::Primary);

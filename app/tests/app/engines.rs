@@ -2,7 +2,7 @@
 
 use egui::{Key, Modifiers};
 use limelight_document::Edit;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::harness::Window;
 use crate::support::*;
@@ -12,14 +12,12 @@ const ODD_IDS: [&str; 2] = [r#"a"] [node name="b\ é"#, r#"a.] [node name=:b\ é
 
 /// Two lamps of 1,000 cd straight down, and a probe that is off the middle of its volume.
 fn by_hand() -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     let lamp = json!({ "position": [10, 0, -20], "height": 6, "lumens": 6283.185, "kelvin": 6504 });
     let probe = json!({ "position": [11, 2, -23], "center": [10, 5, -20], "size": [20, 10, 30] });
     let mut edits = ODD_IDS.map(|id| Edit::set(format!("lamps/{id}"), &lamp)).to_vec();
     edits.push(Edit::set("probes/hall", probe));
-    folder.write("edits.json", edits.iter().map(Edit::to_json).collect::<Value>().to_string());
-    folder.run("apply p edits.json");
+    folder.apply(edits.iter().map(Edit::to_json).collect());
     folder
 }
 
@@ -97,10 +95,7 @@ fn the_export_dialog_writes_for_an_engine_and_remembers_it() {
         window.press(Modifiers::COMMAND, Key::E);
         choice.into_iter().for_each(|engine| window.click(engine));
         window.click("Export");
-        eventually(|| {
-            window.harness.step();
-            scene.exists()
-        });
+        window.step_until(|_| scene.exists());
         window.settle();
         std::fs::remove_file(&scene).unwrap();
     }

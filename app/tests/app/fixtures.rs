@@ -38,11 +38,10 @@ pub fn png(color: [u8; 3]) -> Vec<u8> {
 
 /// A 2 m cube with a red texture, whose paths differ in letter case from the files'.
 pub fn with_crate() -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::project();
     folder.write("art/models/crate.obj", cube(2.0));
     folder.write("art/models/paint.mtl", "newmtl paint\nKd 1 1 1\nmap_Kd ..\\Maps\\RED.png\n");
     folder.write("art/maps/red.png", png([255, 0, 0]));
-    folder.run("new p");
     folder
 }
 

@@ -1,7 +1,6 @@
 //! What happens to a project in a studio: git, other writers, odd places and damage.
 
 use std::process::{Command, Output};
-use std::sync::Arc;
 
 use limelight_app::editor::Editor;
 use limelight_document::Edit;
@@ -9,10 +8,6 @@ use serde_json::json;
 
 use crate::fixtures::with_crate;
 use crate::support::*;
-
-fn open(folder: &Folder) -> Editor {
-    Editor::open(Arc::new(limelight_app::registry()), &folder.path("p"), Arc::new(|| {})).unwrap()
-}
 
 fn set(editor: &mut Editor, path: &str, value: f64) {
     editor.edit("Set", vec![Edit::set(path, value)]).unwrap();
@@ -112,12 +107,11 @@ fn an_open_editor_follows_a_change_of_branch_and_keeps_its_unsaved_work() {
     git(&folder, "checkout -b other; rm -q curves/b.curve");
     folder.run("set p lamp_rules/lane/spacing 77");
     git(&folder, "commit -am edit; checkout main");
-    let mut editor = open(&folder);
+    let mut editor = folder.editor();
     set(&mut editor, "lamp_rules/avenue/spacing", 55.0);
     for (branch, spacing, curves) in [("other", 77.0, 1), ("main", 20.0, 2)] {
         git(&folder, &format!("checkout {branch}"));
-        eventually(|| {
-            editor.reload_if_changed();
+        reload_until(&mut editor, |editor| {
             editor.document().get("lamp_rules/lane/spacing").unwrap() == spacing
                 && editor.document().entries("curves").count() == curves
         });
@@ -131,7 +125,7 @@ fn an_open_editor_follows_a_change_of_branch_and_keeps_its_unsaved_work() {
 #[test]
 fn two_editors_and_many_commands_lose_none_of_each_others_edits() {
     let folder = mixed();
-    let mut editors = [open(&folder), open(&folder)];
+    let mut editors = [folder.editor(), folder.editor()];
     let commands: Vec<_> = (0..6)
         .map(|own| folder.command(&format!("set p lights/l{own} {{}}")).spawn().unwrap())
         .collect();
@@ -147,10 +141,7 @@ fn two_editors_and_many_commands_lose_none_of_each_others_edits() {
         [55.0; 2]
     );
     for editor in &mut editors {
-        eventually(|| {
-            editor.reload_if_changed();
-            *editor.document() == saved
-        });
+        reload_until(editor, |editor| *editor.document() == saved);
     }
 }
 
@@ -210,7 +201,7 @@ fn a_project_whose_private_folders_are_links_writes_nothing_through_them() {
         std::fs::create_dir_all(folder.path("p").join(link).parent().unwrap()).unwrap();
         std::os::unix::fs::symlink(folder.path("outside"), folder.path("p").join(link)).unwrap();
         folder.run("check p");
-        let mut editor = open(&folder);
+        let mut editor = folder.editor();
         set(&mut editor, "lamp_rules/lane/spacing", 55.0);
         editor.publish();
         editor.abandon();

@@ -51,9 +51,7 @@ impl Window {
     }
 
     pub fn sample(name: &str) -> Self {
-        let folder = Folder::new();
-        folder.run(&format!("new p --sample {name}"));
-        Self::open(folder, false)
+        Self::open(Folder::sample(name), false)
     }
 
     pub fn settle(&mut self) {
@@ -62,6 +60,29 @@ impl Window {
             self.harness.state().app().is_settled()
         });
         self.harness.run_steps(2);
+    }
+
+    /// Draws frames until something is so, whether or not the editor comes to rest.
+    #[track_caller]
+    pub fn step_until(&mut self, mut is_so: impl FnMut(&Self) -> bool) {
+        eventually(|| {
+            self.harness.step();
+            is_so(self)
+        });
+    }
+
+    /// Lets the editor come to rest, again and again until something is so.
+    #[track_caller]
+    pub fn settle_until(&mut self, is_so: impl Fn(&Self) -> bool) {
+        eventually(|| {
+            self.settle();
+            is_so(self)
+        });
+    }
+
+    #[track_caller]
+    pub fn wait_for(&mut self, words: &str) {
+        self.settle_until(|window| window.shows(words));
     }
 
     pub fn editor(&self) -> Ref<'_, Editor> {
@@ -149,6 +170,12 @@ impl Window {
         self.release(to);
     }
 
+    pub fn drag_with(&mut self, from: Pos2, to: Pos2, modifiers: Modifiers) {
+        self.harness.event(Event::ModifiersChanged(modifiers));
+        self.drag(from, to);
+        self.harness.event(Event::ModifiersChanged(Modifiers::NONE));
+    }
+
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
         self.settle();
@@ -159,6 +186,11 @@ impl Window {
         self.press(Modifiers::COMMAND, Key::A);
         self.harness.event(Event::Text(text.into()));
         self.press(Modifiers::NONE, Key::Enter);
+    }
+
+    pub fn type_into(&mut self, label: &str, text: &str) {
+        self.click(label);
+        self.enter(text);
     }
 
     pub fn command(&mut self, words: &str) {

@@ -12,8 +12,7 @@ fn lux(folder: &Folder, points: &str) -> Vec<f64> {
 
 #[test]
 fn a_light_obeys_the_inverse_square_and_a_prop_shadows_it() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.run(r#"set p lights/a {"kind":"point","position":[0,10,0],"candela":1000}"#);
     let open = lux(&folder, "--at 0,0,0 --at -7.5,0,0 --at 0,5,0");
     assert!(
@@ -27,8 +26,7 @@ fn a_light_obeys_the_inverse_square_and_a_prop_shadows_it() {
 }
 
 fn with_lopsided_lamp() -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.write("head.IES", LOPSIDED);
     assert!(folder.run("import p head.IES").contains("its 90° plane points at the street"));
     folder.run("set p lamp_settings/ies head.ies");

@@ -15,9 +15,8 @@ fn project() -> Folder {
         .road("residential", &[(-60.0, -30.0), (60.0, -30.0)])
         .building((-20.0, -60.0), (10.0, -40.0));
     let map = map.block(json!({"golf": "green"}), (20.0, 10.0), (45.0, 30.0));
-    let folder = Folder::new();
+    let folder = Folder::sample("lanterns");
     folder.write("map.geojson", map.bytes());
-    folder.run("new p --sample lanterns");
     folder.run("import p map.geojson --crs local");
     folder
 }
@@ -67,10 +66,7 @@ fn step(window: &mut Window, random: &mut Random) -> String {
         _ => {
             let id = format!("outside-{}", random.bits());
             window.folder.run(&format!("set p markers/{id} {{}}"));
-            eventually(|| {
-                window.harness.step();
-                window.editor().document().entry("markers", &id).is_some()
-            });
+            window.step_until(|window| window.editor().document().entry("markers", &id).is_some());
             format!("reload {id}")
         }
     }

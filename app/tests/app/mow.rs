@@ -60,10 +60,9 @@ fn an_offset_survives_a_new_id_and_holds_when_the_default_jumps() {
 
 #[test]
 fn the_image_holds_unblended_angles_with_greens_on_top_and_padding() {
-    let folder = Folder::new();
+    let folder = Folder::project();
     let green = piece(Map::default(), "green", dvec2(50.0, -5.0), 90.0, [20.0, 10.0]);
     folder.write("course.geojson", fairway(green, 0.0, [200.0, 60.0]).bytes());
-    folder.run("new p");
     folder.run("import p course.geojson");
     folder.run("set p mow/f2/offset_deg -1");
     for (bits, full) in [(8, 255.0), (16, 65535.0_f64)] {

@@ -38,8 +38,7 @@ fn kicks(bpm: u32, ticks: &[u8]) -> Vec<u8> {
 }
 
 fn project_with(bytes: Vec<u8>) -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.write("tune.mid", bytes);
     folder.run("import p tune.mid");
     folder
@@ -251,10 +250,7 @@ fn the_panel_makes_a_curve_that_follows_the_original_in_one_undo_step() {
 
     let first = window.get("curves/kick/keys");
     window.folder.write("tune.mid", kicks(120, &[4, 8]));
-    eventually(|| {
-        window.settle();
-        window.get("timeline/bpm") == 120.0
-    });
+    window.settle_until(|window| window.get("timeline/bpm") == 120.0);
     assert_eq!(window.get("curves/kick/keys")[4]["time"], 1.0);
     window.press(Modifiers::COMMAND, Key::Z);
     assert_eq!((window.get("curves/kick/keys"), window.get("timeline/bpm")), (first, json!(60.0)));
@@ -285,8 +281,7 @@ fn sound_is_the_clock_or_the_window_says_why_not() {
     }
     let mut window = Window::open(folder, false);
     window.press(Modifiers::NONE, Key::Space);
-    eventually(|| {
-        window.harness.step();
+    window.step_until(|window| {
         let session = &window.editor().session;
         (session.clock == Clock::Sound || window.shows("No sound device")) && session.time_s > 0.25
     });
@@ -295,12 +290,11 @@ fn sound_is_the_clock_or_the_window_says_why_not() {
 #[test]
 #[ignore = "needs LIMELIGHT_CORPUS"]
 fn real_midi_files_are_timed_as_mido_times_them() {
-    let corpus = std::env::var("LIMELIGHT_CORPUS").unwrap();
     // The count of the notes, and the sum of their starts, by mido 1.3.
     for (name, count, sum_s) in
         [("bach_846.mid", 1284, 155_501.609_088), ("tonejs-beat.mid", 390, 7612.9)]
     {
-        let folder = project_with(std::fs::read(format!("{corpus}/midi/{name}")).unwrap());
+        let folder = project_with(std::fs::read(corpus("midi").join(name)).unwrap());
         let mut project = folder.open("p");
         let lanes =
             (project.snapshot().registry.reference("lane").unwrap().options, "note_curves/any");

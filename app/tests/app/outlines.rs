@@ -2,13 +2,12 @@ use egui::{Key, Modifiers, PointerButton};
 use glam::{DVec2, dvec2, vec3};
 use limelight_api::{World, import};
 use limelight_derive::Keyed;
-use limelight_document::{Document, Edit};
+use limelight_document::Edit;
 use limelight_geometry::{Bounds, Polygon};
 use limelight_world::course::{Course, Surface};
 use limelight_world::terrain::Aerial;
 use serde_json::{Value, json};
 
-use crate::corpus::corpus;
 use crate::harness::Window;
 use crate::support::*;
 
@@ -120,8 +119,10 @@ fn moving_a_point_makes_only_its_own_outline_again() {
     project.set(&format!("outlines/{}/points", moved.id), points);
     let pairs = before.iter().zip(&course(&project).outlines);
     assert!(pairs.filter(|(old, new)| old != new).map(|(_, new)| &new.id).eq([&moved.id]));
-    let ran = |stage| project.world.report.computed.iter().filter(|own| own.0 == stage).count();
-    assert_eq!([ran("Reading the course"), ran("Making outlines")], [0, 1]);
+    assert_eq!(
+        ["Reading the course", "Making outlines"].map(|stage| project.computed(stage)),
+        [0, 1]
+    );
 }
 
 #[test]
@@ -157,8 +158,7 @@ fn a_sources_unit_and_nudge_survive_importing_it_again() {
             setAttr \".cc\" -type \"nurbsCurve\" 1 3 1 no 3 4 0 1 2 3 4 0 0 0 {side} 0 0 0 0 {side} 0 0 0;"
         )
     };
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     let import = |text: String, options: &str| {
         folder.write("tee.ma", text);
         folder.run(&format!("import p tee.ma {options}"));
@@ -175,12 +175,11 @@ fn a_sources_unit_and_nudge_survive_importing_it_again() {
 
 #[test]
 fn an_aerial_image_lies_where_its_world_file_says() {
-    let (folder, mut bytes) = (Folder::new(), Vec::new());
+    let (folder, mut bytes) = (Folder::project(), Vec::new());
     let mut encoder = png::Encoder::new(&mut bytes, 4, 2);
     encoder.set_color(png::ColorType::Rgb);
     encoder.write_header().unwrap().write_image_data(&[90; 24]).unwrap();
     folder.write("photo.png", bytes);
-    folder.run("new p");
     folder.fails("import p photo.png --crs EPSG:32610", 1, "needs a world file");
     folder.write("photo.pgw", "10\n0\n0\n-10\n600005\n4000015\n");
     folder.fails("import p photo.png", 1, "--crs");
@@ -234,12 +233,7 @@ fn outlines_are_reshaped_drawn_split_deleted_and_mapped_in_the_window() {
 }
 
 fn real(name: &str, options: import::Options) -> Project {
-    with_real(&REGISTRY.new_document(None), name, options)
-}
-
-fn with_real(document: &Document, name: &str, options: import::Options) -> Project {
-    let imported = import::import_all(&REGISTRY, document, None, &[corpus(name)], &options);
-    Project::of(document.apply(&imported.unwrap().edits).unwrap())
+    Project::importing(&REGISTRY.new_document(None), &[corpus(name)], &options)
 }
 
 fn count(project: &Project, surface: Value) -> usize {
@@ -269,7 +263,11 @@ fn real_drawings_have_the_surfaces_that_their_text_has() {
         );
     }
     // Two mappings of Pebble Beach agree on where the seventh green is.
-    let both = with_real(&kml.document, "courses/pebble_beach.geojson", Default::default());
+    let both = Project::importing(
+        &kml.document,
+        &[corpus("courses/pebble_beach.geojson")],
+        &Default::default(),
+    );
     let greens = course(&both)
         .outlines
         .iter()

@@ -1,7 +1,5 @@
 //! `render`, from the project's files to pixels.
 
-use limelight_world::Texels;
-
 use crate::fixtures::*;
 use crate::support::*;
 
@@ -9,10 +7,8 @@ const FRONT: &str = "--size 16x16 --quality low --eye 0,1,4 --target 0,1,0";
 
 /// Of the middle pixel of an EXR file.
 fn luminance(folder: &Folder, name: &str) -> [f32; 4] {
-    let texture =
-        limelight_formats::texture::read(name, &std::fs::read(folder.path(name)).unwrap()).unwrap();
-    let Texels::Floats(texels) = texture.texels else { panic!("{name} is not EXR") };
-    texels[(texture.size[1] / 2 * texture.size[0] + texture.size[0] / 2) as usize]
+    let ([width, height], texels) = folder.exr(name);
+    texels[(height / 2 * width + width / 2) as usize]
 }
 
 fn middle(folder: &Folder, name: &str) -> Vec<u16> {

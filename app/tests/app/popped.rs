@@ -65,8 +65,7 @@ fn button(pos: Pos2, pressed: bool) -> Event {
 
 #[test]
 fn a_drag_in_a_second_window_shows_in_the_next_main_frame_and_is_one_step() {
-    let (folder, ctx) = (Folder::new(), egui::Context::default());
-    folder.run("new p --sample lanterns");
+    let (folder, ctx) = (Folder::sample("lanterns"), egui::Context::default());
     ctx.set_embed_viewports(false);
     ctx.enable_accesskit();
     let options = Options {

@@ -10,7 +10,7 @@ use crate::fixtures::*;
 use crate::support::*;
 
 fn project_with(model: String) -> Project {
-    let mut project = Project::of(REGISTRY.new_document(None));
+    let mut project = Project::empty();
     project.apply(&[Edit::put("box.obj", SourceFile::new(model.into_bytes().into()))]);
     project
 }
@@ -243,11 +243,7 @@ fn gltf_keeps_the_shear_of_nested_prefabs_and_a_camera_on_a_hidden_rig() {
     folder.run(r#"set p instances/rig {"asset":"out","hidden":true,"position":[0,7,0]}"#);
     folder.run(r#"set p cameras/main {"parent":"rig","position":[0,0,0]}"#);
     folder.run("export p --out out");
-    let model =
-        limelight_models::read("", &std::fs::read(folder.path("out/scene.glb")).unwrap(), &|_| {
-            None
-        })
-        .unwrap();
+    let model = folder.model("out/scene.glb");
     let pose = model.pose(&[], 0.0);
     let corners: Vec<_> = pose.parts().map(|(part, place)| part.bounds.placed(place).max).collect();
     assert!(

@@ -4,23 +4,15 @@ use egui::{Modifiers, PointerButton, vec2};
 use glam::Vec3;
 use limelight_document::Edit;
 use limelight_viewport::Influence;
-use limelight_world::{Camera, Texels};
+use limelight_world::Camera;
 use serde_json::json;
 
 use crate::harness::Window;
 use crate::support::*;
 
-fn exr(folder: &Folder, name: &str) -> ([u32; 2], Vec<[f32; 4]>) {
-    let texture =
-        limelight_formats::texture::read(name, &std::fs::read(folder.path(name)).unwrap()).unwrap();
-    let Texels::Floats(texels) = texture.texels else { panic!("{name} is not EXR") };
-    (texture.size, texels.to_vec())
-}
-
 /// In the dark: a mirror at the origin, and to its south a panel whose luminance is ten times the time.
 fn mirror_and_panel() -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.write("p/curves/glow.curve", "0 0\n10 100\n");
     let edits = json!([
         {"set": "sky/noon", "value": {"kind": "uniform", "radiance": [0, 0, 0]}},
@@ -30,8 +22,7 @@ fn mirror_and_panel() -> Folder {
         {"set": "cube_markers/a", "value": {"position": [0, 0, 1], "resolution": 32, "capture_time": 3, "end": 2}},
         {"set": "cube_markers/b", "value": {"position": [0, 0, 1], "resolution": 32, "capture": "live", "start": 2, "end": 4}},
     ]);
-    folder.write("edits.json", edits.to_string());
-    folder.run("apply p edits.json");
+    folder.apply(edits);
     folder
 }
 
@@ -41,11 +32,11 @@ fn a_mirror_shows_the_moment_that_its_marker_captured_whatever_was_drawn_before(
         (mirror_and_panel(), "--size 8x8 --quality low --eye 0,0,2 --target 0,0,0");
     folder.run(&format!("render p --out f.exr --fps 1 --frames 5 {view}"));
     for (frame, expected) in [30.0, 30.0, 20.0, 30.0, 0.0].into_iter().enumerate() {
-        let got = exr(&folder, &format!("f_000{frame}.exr")).1[4 * 8 + 4][1];
+        let got = folder.exr(&format!("f_000{frame}.exr")).1[4 * 8 + 4][1];
         assert!((got - expected).abs() < 0.5, "frame {frame}: {got}");
     }
     folder.run(&format!("render p --out alone.exr --time 3 {view}"));
-    assert_eq!(exr(&folder, "alone.exr"), exr(&folder, "f_0003.exr"));
+    assert_eq!(folder.exr("alone.exr"), folder.exr("f_0003.exr"));
 }
 
 #[test]
@@ -55,7 +46,7 @@ fn cube_maps_are_exported_only_when_named_and_old_ones_go() {
     assert!(!folder.path("out/cubemaps").exists());
     folder.run("export p cubemaps --out out");
     let entry = &folder.json("out/cubemaps/markers.json")["cubemaps"][0];
-    let (size, texels) = exr(&folder, &format!("out/{}", entry["exr"].as_str().unwrap()));
+    let (size, texels) = folder.exr(&format!("out/{}", entry["exr"].as_str().unwrap()));
     // South is the last face.
     let middles: Vec<f32> =
         texels.chunks(32 * 32).map(|face| face[4 * 32 * 4 + 16][1].round()).collect();
@@ -82,7 +73,7 @@ fn cube_maps_are_exported_only_when_named_and_old_ones_go() {
 
 #[test]
 fn eight_markers_are_active_with_one_default_and_a_ninth_is_warned_of() {
-    let mut project = Project::of(REGISTRY.new_document(None));
+    let mut project = Project::empty();
     project.apply(&Vec::from_iter(
         (0..8).map(|n| Edit::set(format!("cube_markers/m{n}"), json!({ "start": n }))),
     ));
@@ -123,8 +114,7 @@ fn a_marker_is_placed_resized_and_given_a_lifetime_with_the_mouse() {
     window.click_at(window.rect("3D view").center() + vec2(0.0, 60.0), PointerButton::Primary);
     window.press(Modifiers::NONE, egui::Key::Escape);
     assert!(window.shows("Cube map of cube"));
-    window.click("Radius");
-    window.enter("2");
+    window.type_into("Radius", "2");
 
     let grip = window.rect("Resize radius").center();
     let center = window.on_screen(vector(&window.get("cube_markers/cube/position")).as_vec3());
@@ -147,10 +137,7 @@ fn a_probe_is_captured_with_the_building_beside_it_and_without_one_hidden_in_ano
         (300.0, 10.0),
         (310.0, 20.0),
     );
-    let folder = Folder::new();
-    folder.write("map.geojson", map.bytes());
-    folder.run("new p");
-    folder.run("import p map.geojson --crs local");
+    let folder = Folder::mapped(map);
     folder.run(r#"set p probes/own {"position":[10,2,15]}"#);
     let project = folder.open("p");
     let (snapshot, camera) = (project.snapshot(), Camera::looking(Vec3::Z, Vec3::ZERO));
@@ -169,16 +156,9 @@ fn the_window_captures_the_selected_marker_and_again_when_it_changes() {
     let mut window = Window::open(mirror_and_panel(), true);
     window.click("Animation");
     window.click("Cube map b");
-    let comes_to = |window: &mut Window, words: &str| {
-        eventually(|| {
-            window.harness.step();
-            window.shows(words)
-        })
-    };
-    comes_to(&mut window, "Cube map of b: 32 px");
-    window.click("Resolution");
-    window.enter("64");
-    comes_to(&mut window, "Cube map of b: 64 px");
+    window.step_until(|window| window.shows("Cube map of b: 32 px"));
+    window.type_into("Resolution", "64");
+    window.step_until(|window| window.shows("Cube map of b: 64 px"));
     window.click("Hide the cube map");
     assert!(!window.shows("Cube map gloss"));
 }

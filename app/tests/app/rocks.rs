@@ -1,10 +1,10 @@
 use egui::{Key, Modifiers, PointerButton};
 use glam::{Vec3, dvec2, vec3};
 use limelight_document::Edit;
-use limelight_formats::image::{Pixels, encode_png};
 use limelight_world::Camera;
 use serde_json::{Value, json};
 
+use crate::fixtures::png;
 use crate::harness::Window;
 use crate::support::*;
 
@@ -28,16 +28,10 @@ fn course() -> Project {
 
 #[test]
 fn a_seed_is_a_whole_rock_with_seven_levels_and_three_maps() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.run(r#"set p rocks/r {"seed":7}"#);
     folder.run("export p rocks --out o");
-    let model = limelight_models::read(
-        "r.glb",
-        &std::fs::read(folder.path("o/rocks/r.glb")).unwrap(),
-        &|_| None,
-    )
-    .unwrap();
+    let model = folder.model("o/rocks/r.glb");
     for (level, node) in model.nodes.iter().enumerate() {
         let part = &model.parts[node.parts[0]];
         assert_eq!(
@@ -60,9 +54,8 @@ fn a_seed_is_a_whole_rock_with_seven_levels_and_three_maps() {
 
 #[test]
 fn a_batch_of_seeds_follows_the_settings_and_leaves_nothing_stale() {
-    let folder = Folder::new();
-    folder.write("red.png", encode_png([1, 1], Pixels::Rgb8(&[200, 0, 0])).unwrap());
-    folder.run("new p");
+    let folder = Folder::project();
+    folder.write("red.png", png([200, 0, 0]));
     folder.run(r#"set p rocks/r {"seed":7,"map_size":64,"variations":2,"source_level":3}"#);
     folder.run("export p rocks --out o");
     let normal = folder.image("o/rocks/r_normal.png").1;
@@ -178,8 +171,7 @@ fn copies_are_finer_near_the_camera_and_a_slider_shows_before_its_bake() {
 
 #[test]
 fn rocks_are_made_picked_placed_and_scattered_in_the_window() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.run(r#"set p rocks/rock {"map_size":64,"source_level":3}"#);
     let mut window = Window::open(folder, false);
     window.click("Rocks");

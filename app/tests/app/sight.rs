@@ -101,8 +101,7 @@ fn a_capture_leaves_out_only_the_batches_of_hidden_buildings() {
 
 #[test]
 fn draw_lists_agree_with_a_ray_through_every_pixel() {
-    let folder = Folder::new();
-    folder.run("new p --sample city");
+    let folder = Folder::sample("city");
     let (project, mut agreement) = (folder.open("p"), Agreement::default());
     let probes: Vec<_> = project.snapshot().channel::<Corrected<Probe>>().unwrap().iter().collect();
     for (probe, raised_m) in

@@ -6,7 +6,6 @@ use limelight_derive::Keyed;
 use limelight_world::terrain::{Natural, Terrain};
 use serde_json::json;
 
-use crate::corpus::corpus;
 use crate::support::*;
 
 fn natural(project: &Project) -> Keyed<Terrain> {
@@ -32,12 +31,11 @@ fn check(project: &Project, [x, z, expected]: [f64; 3]) {
 
 #[test]
 fn tiles_join_on_their_own_grid_and_outlive_their_originals() {
-    let (folder, corner) = (Folder::new(), dvec2(500_000.25, 4_000_000.25));
+    let (folder, corner) = (Folder::project(), dvec2(500_000.25, 4_000_000.25));
     // A chequerboard would be grey if it were resampled.
     let height = |own: DVec2| 10.0 + (own - corner).element_sum() % 2.0;
     folder.write("tiles/west.asc", grid(corner, 1.0, height));
     folder.write("tiles/east.asc", grid(corner + dvec2(40.0, 0.0), 1.0, height));
-    folder.run("new p");
     assert!(folder.run("import p tiles --crs EPSG:32610").contains("1,681 of 1,681 samples"));
     assert_eq!(folder.ask("get p project/geo")["origin"], json!([500_040.25, 4_000_020.25]));
     std::fs::remove_file(folder.path("tiles/west.asc")).unwrap();
@@ -52,9 +50,8 @@ fn tiles_join_on_their_own_grid_and_outlive_their_originals() {
 
 #[test]
 fn units_a_nudge_and_a_crs_can_be_changed_afterwards() {
-    let folder = Folder::new();
+    let folder = Folder::project();
     folder.write("a.asc", grid(DVec2::ZERO, 1.0, |own| 100.0 + own.x));
-    folder.run("new p");
     assert!(folder.run("import p a.asc").contains("assumed: metres"));
     folder.run("set p surveys/a.asc/units \"ft\"");
     let mut project = folder.open("p");
@@ -69,12 +66,11 @@ fn units_a_nudge_and_a_crs_can_be_changed_afterwards() {
 
 #[test]
 fn a_finer_survey_in_another_crs_lines_up_and_wins() {
-    let folder = Folder::new();
+    let folder = Folder::project();
     // On the equator, zone 10's central meridian is at 123° W.
     let (middle, in_degrees) = (dvec2(500_000.0, 0.0), dvec2(-123.0, 0.0));
     folder.write("coarse.asc", grid(middle - 160.0, 8.0, |_| 5.0));
     folder.write("fine.asc", grid(in_degrees - 2e-4, 1e-5, |own| 9.0 + own.y * 1e4));
-    folder.run("new p");
     folder.run("import p coarse.asc --crs EPSG:32610");
     folder.run("import p fine.asc --crs EPSG:4326");
     let project = folder.open("p");
@@ -85,7 +81,7 @@ fn a_finer_survey_in_another_crs_lines_up_and_wins() {
 
 #[test]
 fn meshes_are_gathered_and_recentred_and_outlines_that_miss_them_are_reported() {
-    let folder = Folder::new();
+    let folder = Folder::project();
     let square = |west: f64, height: f64| {
         let east = west + 20.0;
         format!(
@@ -96,7 +92,6 @@ fn meshes_are_gathered_and_recentred_and_outlines_that_miss_them_are_reported() 
     {
         folder.write(&format!("holes/{name}.obj"), square(west, height));
     }
-    folder.run("new p");
     assert!(folder.run("import p holes --as terrain").contains("pond.obj: kept apart"));
     let mut project = folder.open("p");
     check(&project, [-5.0, 0.0, 2.0]);
@@ -112,13 +107,12 @@ fn meshes_are_gathered_and_recentred_and_outlines_that_miss_them_are_reported() 
 
 #[test]
 fn moving_an_outline_point_remakes_only_the_patches_near_it() {
-    let folder = Folder::new();
+    let folder = Folder::project();
     let point = |index: i32| {
         let (x, y) = (f64::from(index % 260), f64::from(index / 260));
         format!("{x} {y} {}\n", (x / 3.0).sin() * (y / 4.0).cos())
     };
     folder.write("a.xyz", (0..260 * 260).map(point).collect::<String>());
-    folder.run("new p");
     folder.run("import p a.xyz");
     let map = |tip: f64| {
         let ring = vec![dvec2(90.0, -90.0), dvec2(tip, -95.0), dvec2(92.0, -103.0)];
@@ -129,8 +123,7 @@ fn moving_an_outline_point_remakes_only_the_patches_near_it() {
     project.apply(&map(100.0));
     let before = natural(&project);
     project.apply(&map(104.0));
-    let remade = project.world.report.computed.iter().filter(|own| own.0 == "Joining surveys");
-    assert_eq!((remade.count(), before.patches.len()), (1, 25));
+    assert_eq!((project.computed("Joining surveys"), before.patches.len()), (1, 25));
     assert!(natural(&project) != before);
     assert!(natural(&project) == natural(&Project::of(project.document.clone())));
 }
@@ -149,8 +142,7 @@ fn corpus_elevation_imports_with_its_extents_and_heights() {
     let mut compared = 0;
     for file in std::fs::read_dir(corpus("elevation")).unwrap().flatten() {
         let (name, document) = (file.file_name(), REGISTRY.new_document(None));
-        let imported = import::import_all(&REGISTRY, &document, None, &[file.path()], &options);
-        let project = Project::of(document.apply(&imported.unwrap().edits).unwrap());
+        let project = Project::importing(&document, &[file.path()], &options);
         assert!(project.world.problems.is_empty(), "{name:?}: {:?}", project.world.problems);
         let (survey, terrain) = (project.all("surveys").remove(0), natural(&project));
         assert!(terrain.patches.values().flat_map(|own| own.heights()).all(|own| own.is_finite()));

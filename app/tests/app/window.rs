@@ -88,8 +88,7 @@ fn the_mow_dial_the_number_and_the_handle_turn_every_selected_piece() {
     window.check_drag(hub - vec2(0.0, 30.0), hub - vec2(30.0, 30.0), &paths[0]);
     assert_eq!(offsets(&window), [45.0; 4]);
 
-    window.click("Mow offset");
-    window.enter("-12,5");
+    window.type_into("Mow offset", "-12,5");
     assert_eq!(offsets(&window), [-12.5; 4]);
     let handle = window
         .harness
@@ -135,15 +134,9 @@ fn a_dropped_file_is_imported_followed_saved_and_exported() {
 
     std::fs::remove_file(window.folder.path("course.geojson")).unwrap();
     window.command("show problems");
-    eventually(|| {
-        window.settle();
-        window.shows("Relink")
-    });
+    window.wait_for("Relink");
     window.folder.write("course.geojson", course(1000.0));
-    eventually(|| {
-        window.settle();
-        window.get("outlines/f1/area") == 30000.0
-    });
+    window.settle_until(|window| window.get("outlines/f1/area") == 30000.0);
     window.command("export");
     window.press(Modifiers::NONE, Key::Enter);
     assert_eq!(
@@ -166,13 +159,7 @@ fn every_panel_opens_in_every_sample() {
 
 #[test]
 fn the_picture_shows_lamplight_at_night_and_then_the_editor_rests() {
-    let folder = Folder::new();
-    folder.write(
-        "map.geojson",
-        Map::default().road("residential", &[(2.0, 64.0), (126.0, 64.0)]).bytes(),
-    );
-    folder.run("new p");
-    folder.run("import p map.geojson --crs local");
+    let folder = Folder::mapped(Map::default().road("residential", &[(2.0, 64.0), (126.0, 64.0)]));
     let mut window = Window::open(folder, true);
     window.press(Modifiers::NONE, Key::T);
     window.press(Modifiers::NONE, Key::N);

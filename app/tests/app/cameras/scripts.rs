@@ -87,8 +87,7 @@ fn render_and_the_gltf_export_follow_the_shots() {
     assert!(frame("main", 0) != frame("side", 0) && frame("main", 1) != frame("side", 1));
 
     folder.run("export p gltf --out out");
-    let bytes = std::fs::read(folder.path("out/scene.glb")).unwrap();
-    let model = limelight_models::read("scene.glb", &bytes, &|_| None).unwrap();
+    let model = folder.model("out/scene.glb");
     let seen = |name: &str, time_s: f32| {
         let pose = model.pose(&model.clips_named(""), time_s);
         let index = pose.nodes.iter().position(|node| node.name == name).unwrap();
@@ -106,8 +105,7 @@ fn render_and_the_gltf_export_follow_the_shots() {
 
 #[test]
 fn dimmers_scale_the_lamps_light_and_glow_and_compute_no_tile() {
-    let folder = Folder::new();
-    folder.run("new p --sample city");
+    let folder = Folder::sample("city");
     folder.run("set p environment/sky night");
     bind(&folder, "all_lamps/dimmer", "dusk", "0 1\n4 0\n");
     let mut project = folder.open("p");

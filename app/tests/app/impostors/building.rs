@@ -1,6 +1,6 @@
 //! What is built, cached and exported.
 
-use limelight_api::{World, import};
+use limelight_api::World;
 use limelight_derive::{DiskCache, Engine};
 use limelight_document::Edit;
 use limelight_impostors::Built;
@@ -145,14 +145,10 @@ fn corpus_buildings_keep_their_silhouettes() {
     let names = ('A'..='H').flat_map(|own| {
         ["", "_withoutBase"].map(|end| format!("models/kaykit/building_{own}{end}.gltf"))
     });
-    let models: Vec<_> = names.map(|own| crate::corpus::corpus(&own)).collect();
-    for (files, step) in
-        [(models, 1), (vec![crate::corpus::corpus("cities/nyc_west_village.osm.pbf")], 61)]
-    {
+    let models: Vec<_> = names.map(|own| corpus(&own)).collect();
+    for (files, step) in [(models, 1), (vec![corpus("cities/nyc_west_village.osm.pbf")], 61)] {
         let empty = REGISTRY.new_document(None).apply(&[Edit::set("city/facades", "kit")]).unwrap();
-        let edits =
-            import::import_all(&REGISTRY, &empty, None, &files, &Default::default()).unwrap().edits;
-        let project = Project::of(empty.apply(&edits).unwrap()).drawn();
+        let project = Project::importing(&empty, &files, &Default::default()).drawn();
         let own = impostors(&project);
         let all: Vec<_> = own.plan.buildings().step_by(step).collect();
         assert!(all.len() >= 16);

@@ -30,8 +30,7 @@ fn with_kit(map: Map) -> Folder {
 /// A prefab `hall` of a green body with a tank that hibernates and an aerial that is skipped, and
 /// a model `shed`. Two halls and a shed stand in three zones.
 fn estate() -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.write("art/paint.mtl", "newmtl paint\nKd 0 0.8 0\n");
     for (name, size) in
         [("body", vec3(20.0, 30.0, 10.0)), ("thing", Vec3::splat(4.0)), ("shed", Vec3::splat(9.0))]
@@ -50,8 +49,7 @@ fn estate() -> Folder {
         { "set": "instances/b", "value": { "asset": "prefabs/hall.json", "position": [430, 0, 30], "rotation_deg": [0, 30, 0] } },
         { "set": "instances/c", "value": { "asset": "sources/art/shed.obj", "position": [830, 0, 30] } },
     ]);
-    folder.write("edits.json", edits.to_string());
-    folder.run("apply p edits.json");
+    folder.apply(edits);
     folder
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use limelight_api::{Bakes, Snapshot};
 use limelight_impostors::stream::{Held, Viewpoint};
-use limelight_world::{Batch, Camera, Texels};
+use limelight_world::{Batch, Camera};
 
 use super::*;
 
@@ -123,12 +123,7 @@ fn an_impostor_is_as_bright_as_its_source_by_day_and_glows_as_much_at_night() {
     folder.run(r#"set p cameras/lens {"position":[55.8,8,400],"target":[55.8,8,50],"fov_deg":1.8,"f_stop":32,"focus_distance":350}"#);
     let mean = |place: &str| {
         folder.run(&format!("render p --out a.exr --size 96x96 --quality low {place}"));
-        let texture = limelight_formats::texture::read(
-            "a.exr",
-            &std::fs::read(folder.path("a.exr")).unwrap(),
-        );
-        let Texels::Floats(texels) = texture.unwrap().texels else { panic!("it is not EXR") };
-        texels.iter().map(|own| Vec3::from_slice(own)).sum::<Vec3>()
+        folder.exr("a.exr").1.iter().map(|own| Vec3::from_slice(own)).sum::<Vec3>()
     };
     for sky in ["noon", "night"] {
         folder.run(&format!("set p environment/sky {sky}"));

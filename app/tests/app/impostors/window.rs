@@ -5,20 +5,13 @@ use egui_kittest::kittest::Queryable;
 use super::*;
 use crate::harness::Window;
 
-fn wait_for(window: &mut Window, words: &str) {
-    eventually(|| {
-        window.settle();
-        window.shows(words)
-    });
-}
-
 #[test]
 fn the_panel_measures_the_selected_building_and_its_override_undoes() {
     let mut window = Window::open(with_kit(row(1)), false);
     window.command("Impostors");
-    wait_for(&mut window, "1 building from 1 prefab.");
+    window.wait_for("1 building from 1 prefab.");
     window.click_at(window.on_screen(vec3(56.0, 16.0, 46.0)), PointerButton::Primary);
-    wait_for(&mut window, "outline");
+    window.wait_for("outline");
     assert!(window.shows("of 5,000"));
     window.click("Atlases");
 
@@ -51,16 +44,13 @@ fn the_world_map_flies_to_a_tile_and_bakes_and_exports_those_selected() {
 
     window.click("Bake the selected tiles");
     window.command("Show Light grid");
-    wait_for(&mut window, "Baked ");
+    window.wait_for("Baked ");
     let baked: Vec<_> =
         window.folder.contents("p/baked/lightgrid/noon").into_iter().map(|own| own.0).collect();
     assert_eq!(baked, ["E1S1.grid", "E2S1.grid"].map(std::path::PathBuf::from));
 
     window.click("Export the selected tiles…");
     window.click("Export");
-    eventually(|| {
-        window.settle();
-        window.folder.path("p/export/probes/E2S1.json").exists()
-    });
+    window.settle_until(|window| window.folder.path("p/export/probes/E2S1.json").exists());
     assert!(!window.folder.path("p/export/probes/E3S1.json").exists());
 }

@@ -110,7 +110,7 @@ fn an_edit_makes_only_nearby_volumes_stale_and_the_result_is_near_a_cold_bake() 
     let folder = hamlet();
     let all = due(&folder);
     folder.run(DRAFT);
-    let far = std::fs::read(folder.path("p/baked/lightgrid/noon/E4S1.grid")).unwrap();
+    let far = folder.bytes("p/baked/lightgrid/noon/E4S1.grid");
     folder.run("set p environment/exposure 2");
     assert_eq!(due(&folder), 0);
     folder
@@ -118,10 +118,7 @@ fn an_edit_makes_only_nearby_volumes_stale_and_the_result_is_near_a_cold_bake() 
     assert!((1..all / 2).contains(&due(&folder)), "{} of {all}", due(&folder));
     assert!(folder.run("check p").contains("stale"));
     folder.run(DRAFT);
-    assert_eq!(
-        (due(&folder), std::fs::read(folder.path("p/baked/lightgrid/noon/E4S1.grid")).unwrap()),
-        (0, far)
-    );
+    assert_eq!((due(&folder), folder.bytes("p/baked/lightgrid/noon/E4S1.grid")), (0, far));
 
     let presets =
         || ["noon", "sunset", "night"].map(|own| grid(&folder, own, &street_points())).concat();

@@ -17,8 +17,7 @@ fn baked_house() -> Folder {
 #[test]
 fn a_damaged_file_is_named_and_replaced_and_a_newer_one_is_left_alone() {
     let folder = baked_house();
-    let (whole, ask) =
-        (std::fs::read(folder.path(FILE)).unwrap(), "sample p grid --preset noon --at 1.5,1.5,1.5");
+    let (whole, ask) = (folder.bytes(FILE), "sample p grid --preset noon --at 1.5,1.5,1.5");
     folder.fails("sample p grid --preset night --at 1.5,1.5,1.5", 1, "bake --preset night");
     let flipped = |at: usize| [&whole[..at], &[!whole[at]], &whole[at + 1..]].concat();
     let first_volume = 24 + 40 * usize::from(whole[12]);
@@ -28,11 +27,11 @@ fn a_damaged_file_is_named_and_replaced_and_a_newer_one_is_left_alone() {
         folder.write(FILE, damaged);
         folder.fails(ask, 1, "E1S1.grid: it is damaged");
         folder.run(&format!("{DRAFT} --preset noon"));
-        assert!(std::fs::read(folder.path(FILE)).unwrap() == whole);
+        assert!(folder.bytes(FILE) == whole);
     }
     folder.write(FILE, flipped(9));
     folder.fails(&format!("{DRAFT} --preset noon"), 1, "needs a newer Limelight");
-    assert!(std::fs::read(folder.path(FILE)).unwrap() == flipped(9));
+    assert!(folder.bytes(FILE) == flipped(9));
 }
 
 #[test]
@@ -44,11 +43,8 @@ fn the_irradiance_volume_has_bevys_layout_and_no_dark_samples() {
         vector(&list["baked"]["noon"]["min"]).as_vec3(),
         vector(&list["baked"]["noon"]["size"]).as_uvec3(),
     );
-    assert_eq!(
-        std::fs::read(folder.path("o/lightgrid/E1S1_noon.grid")).unwrap(),
-        std::fs::read(folder.path(FILE)).unwrap()
-    );
-    let file = std::fs::read(folder.path("o/lightgrid/E1S1_noon.ktx2")).unwrap();
+    assert_eq!(folder.bytes("o/lightgrid/E1S1_noon.grid"), folder.bytes(FILE));
+    let file = folder.bytes("o/lightgrid/E1S1_noon.ktx2");
     let word = |at: usize| u32::from_le_bytes(file[at..at + 4].try_into().unwrap());
     assert_eq!([12, 20, 24, 28].map(word), [123, size.x, 2 * size.y, 3 * size.z]);
     let faces = |point: Vec3| {

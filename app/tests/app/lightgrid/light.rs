@@ -2,8 +2,6 @@
 
 use std::f32::consts::PI;
 
-use limelight_world::Texels;
-
 use super::*;
 
 #[test]
@@ -106,10 +104,7 @@ fn no_sunlight_gets_into_a_sealed_room_wherever_its_walls_fall() {
 
     let brightest = |name: &str| {
         folder.run(&format!("render p --out {name} --size 48x32 --quality low --eye 31.2,1.5,15.9 --target 33,0.6,16.5"));
-        let texture =
-            limelight_formats::texture::read(name, &std::fs::read(folder.path(name)).unwrap());
-        let Texels::Floats(texels) = texture.unwrap().texels else { panic!("{name} is not EXR") };
-        texels.iter().map(|own| own[2]).fold(0.0, f32::max)
+        folder.exr(name).1.iter().map(|own| own[2]).fold(0.0, f32::max)
     };
     // The shadow map has leaks of its own.
     folder.run("set p sky/noon/sun_lux 0");
@@ -134,12 +129,7 @@ fn the_picture_is_lit_by_the_grid_and_blends_its_presets() {
     {
         folder.run(&format!("set p environment/blend {blend}"));
         folder.run("render p --out a.exr --size 8x8 --quality low --eye 8,6,8.5 --target 8,4,8");
-        let texture = limelight_formats::texture::read(
-            "a.exr",
-            &std::fs::read(folder.path("a.exr")).unwrap(),
-        );
-        let Texels::Floats(texels) = texture.unwrap().texels else { panic!("it is not EXR") };
-        let found = Vec3::from_slice(&texels[36]);
+        let found = Vec3::from_slice(&folder.exr("a.exr").1[36]);
         assert!(found.abs_diff_eq(expected, 0.03), "{blend}: {found}");
     }
 }
@@ -147,8 +137,7 @@ fn the_picture_is_lit_by_the_grid_and_blends_its_presets() {
 #[test]
 #[ignore = "needs LIMELIGHT_CORPUS"]
 fn corpus_canyon_matches_mitsuba() {
-    let (folder, expected) = (Folder::new(), crate::corpus::corpus("expected"));
-    folder.run("new p");
+    let (folder, expected) = (Folder::project(), corpus("expected"));
     std::fs::copy(expected.join("canyon.glb"), folder.path("canyon.glb")).unwrap();
     folder.run("import p canyon.glb");
     folder.run(UNIT_SKY);

@@ -25,14 +25,12 @@ fn grid(folder: &Folder, preset: &str, points: &[Vec3]) -> Vec<[Vec3; 6]> {
 }
 
 fn with_props(props: impl IntoIterator<Item = Value>) -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     let edits = props
         .into_iter()
         .enumerate()
         .map(|(id, own)| json!({ "set": format!("props/p{id}"), "value": own }));
-    folder.write("edits.json", edits.collect::<Value>().to_string());
-    folder.run("apply p edits.json");
+    folder.apply(edits.collect());
     folder
 }
 

@@ -19,8 +19,7 @@ fn shape(folder: &Folder) -> Shape {
 
 #[test]
 fn a_wall_hides_its_closed_form_of_the_floors_view() {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.write("corner.obj", CORNER);
     folder.run("import p corner.obj");
     folder.run(r#"set p assets/corner.obj {"occlusion":"texture","occlusion_reach":4,"occlusion_size":128}"#);

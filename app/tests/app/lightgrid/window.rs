@@ -3,36 +3,26 @@ use egui::{Key, Modifiers};
 use super::*;
 use crate::harness::Window;
 
-fn wait_for(window: &mut Window, words: &str) {
-    eventually(|| {
-        window.settle();
-        window.shows(words)
-    });
-}
-
 #[test]
 fn the_panel_bakes_pauses_marks_what_is_stale_and_forces_a_volume() {
     let folder = hamlet();
     folder.run("set p light_grid/quality draft");
     let mut window = Window::open(folder, false);
     window.press(Modifiers::COMMAND, Key::B);
-    wait_for(&mut window, "Up to date");
+    window.wait_for("Up to date");
     assert!(window.folder.run(DRAFT).contains("up to date"));
     assert_eq!(window.steps(), 0);
 
     window.folder.run("set p props/p0/color [0,0,1]");
-    wait_for(&mut window, "volumes stale");
+    window.wait_for("volumes stale");
     window.folder.run("set p light_grid/quality final");
-    eventually(|| {
-        window.settle();
-        window.get("light_grid/quality") == "final"
-    });
+    window.settle_until(|window| window.get("light_grid/quality") == "final");
     window.click("Bake");
-    wait_for(&mut window, "Pause");
+    window.wait_for("Pause");
     window.click("Pause");
-    wait_for(&mut window, "Bake paused");
+    window.wait_for("Bake paused");
     window.click("Cancel");
-    wait_for(&mut window, "Cancelled");
+    window.wait_for("Cancelled");
 
     let steps = window.steps();
     window.scroll_to("Force out");

@@ -48,16 +48,6 @@ impl Drop for Served {
     }
 }
 
-/// With curves by id, whose lines are split at `|`.
-pub fn project(curves: &[(&str, &str)]) -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
-    for (id, text) in curves {
-        folder.write(&format!("p/curves/{id}.curve"), text.replace('|', "\n"));
-    }
-    folder
-}
-
 /// rust-rocket, and what it was last told.
 pub struct Demo {
     pub client: RocketClient,

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::clients::project;
 use crate::support::*;
 
 type Keys = Vec<(u32, f32, u8)>;
@@ -59,7 +58,7 @@ fn check_round_trip(folder: &Folder) {
 
 #[test]
 fn an_editors_file_comes_across_and_goes_back_out() {
-    let folder = project(&[]);
+    let folder = Folder::project();
     folder.write("no-suffix", EDITOR_XML);
     assert!(
         folder.run("import p no-suffix").contains("3 tracks, 3 keys, 1 bookmark, 3 loop marks")
@@ -101,8 +100,10 @@ fn an_editors_file_comes_across_and_goes_back_out() {
 
 #[test]
 fn a_folder_of_tracks_from_any_player_imports() {
-    let (folder, keys) =
-        (project(&[("held", "locked|0 1"), ("fade", "0 1")]), [(0, 0.5, 1), (300, f32::MAX, 0)]);
+    let (folder, keys) = (
+        Folder::with_curves(&[("held", "locked|0 1"), ("fade", "0 1")]),
+        [(0, 0.5, 1), (300, f32::MAX, 0)],
+    );
     folder.write("in/sync_cam-3Apos_x.track", track_bytes(&keys, 4));
     folder.write("in/_old.TRACK", track_bytes(&keys, 8));
     folder.write("in/my_demo_fade.track", track_bytes(&keys, 4));
@@ -132,7 +133,7 @@ fn a_folder_of_tracks_from_any_player_imports() {
 
 #[test]
 fn broken_files_are_refused_with_their_place_and_cause() {
-    let folder = project(&[]);
+    let folder = Folder::project();
     let many: String = (0..4097).map(|index| format!("<track name='{index}'/>")).collect();
     for (xml, words) in [
         (EDITOR_XML.replace("16777216", "1e39"), "line 7: the value at row 3 is not a finite"),
@@ -175,7 +176,7 @@ fn no_name_leaves_its_folder_or_collides_with_another() {
     ];
     let track =
         |(index, name)| format!("<track name='{name}'><key row='0' value='{index}'/></track>");
-    let folder = project(&[]);
+    let folder = Folder::project();
     folder.write(
         "in.xml",
         format!("<sync>{}</sync>", names.iter().enumerate().map(track).collect::<String>()),
@@ -199,7 +200,8 @@ fn no_name_leaves_its_folder_or_collides_with_another() {
 
 #[test]
 fn exports_fit_to_the_tolerance_drop_stale_tracks_and_refuse_broken_curves() {
-    let folder = project(&[("arc", "interpolation bspline|0 0 1|1 2 1|2 0 1"), ("gone", "0 1")]);
+    let folder =
+        Folder::with_curves(&[("arc", "interpolation bspline|0 0 1|1 2 1|2 0 1"), ("gone", "0 1")]);
     folder.run("set p rocket/tolerance 0.02");
     folder.run("export p --out out");
     // The arc is 2t - t², so a chord of n rows misses it by (n / 32)² and may be 4 rows long.
@@ -220,9 +222,9 @@ fn exports_fit_to_the_tolerance_drop_stale_tracks_and_refuse_broken_curves() {
 #[test]
 #[ignore = "needs LIMELIGHT_CORPUS"]
 fn real_projects_import_and_give_the_tracks_that_their_demo_shipped_with() {
-    let corpus = PathBuf::from(std::env::var_os("LIMELIGHT_CORPUS").unwrap()).join("rocket");
+    let corpus = corpus("rocket");
     let exported = |name: &str| {
-        let folder = project(&[]);
+        let folder = Folder::project();
         assert!(
             folder.command("import p").arg(corpus.join(name)).output().unwrap().status.success()
         );

@@ -14,7 +14,7 @@ fn rust_rocket_follows_edits_and_reloads_and_its_new_tracks_are_saved() {
         ("tint", "0 1 2 3|1 3 4 5"),
         ("tint.b", "0 -1"),
     ];
-    let mut served = Served::start(project(&curves), "");
+    let mut served = Served::start(Folder::with_curves(&curves), "");
     drop(served.child.stdin.take());
     let (mut demo, folder) = (Demo::connect(served.address), &served.folder);
     let asked =
@@ -46,7 +46,7 @@ fn rust_rocket_follows_edits_and_reloads_and_its_new_tracks_are_saved() {
 
 #[test]
 fn rows_and_pauses_go_both_ways_and_are_not_sent_back() {
-    let mut served = Served::start(project(&[]), "");
+    let mut served = Served::start(Folder::project(), "");
     let [mut one, mut two] = [(); 2].map(|()| Demo::connect(served.address));
     served.tell("time 2");
     eventually(|| [one.poll().row, two.poll().row] == [Some(32); 2]);
@@ -71,7 +71,7 @@ fn keys_from_a_demo_reach_the_disk_and_other_demos_unless_the_curve_is_locked() 
         ("pos", "time rows|0 0 10|8 8 18"),
         ("quiet", "muted|time rows|2 1|4 3"),
     ];
-    let mut served = Served::start(project(&curves), "");
+    let mut served = Served::start(Folder::with_curves(&curves), "");
     let (mut raw, mut other) =
         (RawDemo::connect(served.address, &["held", "new"]), Demo::connect(served.address));
     raw.receive_until(&[((0, 0), 5.0)]);
@@ -119,8 +119,10 @@ fn browser(address: SocketAddr, origin: &str) -> Result<WebSocket<TcpStream>, u1
 
 #[test]
 fn websocket_serves_local_and_listed_pages_a_command_a_message() {
-    let served =
-        Served::start(project(&[("a", "time rows|1 2 step|3 4")]), "--origin https://demo.example");
+    let served = Served::start(
+        Folder::with_curves(&[("a", "time rows|1 2 step|3 4")]),
+        "--origin https://demo.example",
+    );
     assert!(served.address.ip().is_loopback() && served.address != served.websocket);
     for (address, origin) in
         [(served.websocket, "http://localhost:8000"), (served.address, "https://demo.example")]
@@ -154,7 +156,7 @@ fn websocket_serves_local_and_listed_pages_a_command_a_message() {
 
 #[test]
 fn a_taken_port_stops_the_server_but_a_taken_websocket_port_does_not() {
-    let (taken, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), project(&[]));
+    let (taken, folder) = (TcpListener::bind("127.0.0.1:0").unwrap(), Folder::project());
     let port = taken.local_addr().unwrap().port();
     folder.fails(&format!("serve p --port {port}"), 1, &format!("port {port} is in use"));
     folder.fails("serve p --port 0 --origin *", 2, "not an origin");
@@ -167,7 +169,10 @@ fn a_taken_port_stops_the_server_but_a_taken_websocket_port_does_not() {
 #[test]
 fn bad_clients_are_dropped_with_the_reason_and_good_ones_are_still_served() {
     let long: String = (0..100_000).map(|row| format!("|{row} 1")).collect();
-    let served = Served::start(project(&[("a", "0 1"), ("long", &format!("time rows{long}"))]), "");
+    let served = Served::start(
+        Folder::with_curves(&[("a", "0 1"), ("long", &format!("time rows{long}"))]),
+        "",
+    );
     let mut good = Demo::connect(served.address);
     let greeted = |bytes: &[u8]| [GREETING, &get_track("a"), bytes].concat();
     let cases = [

@@ -14,8 +14,7 @@ fn serving(folder: Folder) -> (Window, SocketAddr) {
     window.click("Animation");
     window.click("Rocket");
     assert!(!window.shows("Rocket: no demo"), "it is off until it is switched on");
-    window.click("Port");
-    window.enter("0");
+    window.type_into("Port", "0");
     window.click("Start server");
     let mut labels = window.harness.get_all_by_label_contains("127.0.0.1:");
     let address = labels.next().unwrap().accesskit_node().value().unwrap().parse().unwrap();
@@ -23,26 +22,17 @@ fn serving(folder: Folder) -> (Window, SocketAddr) {
     (window, address)
 }
 
-#[track_caller]
-fn until(window: &mut Window, mut is_so: impl FnMut(&Window) -> bool) {
-    eventually(|| {
-        window.harness.step();
-        is_so(window)
-    });
-}
-
 #[test]
 fn rust_rocket_follows_a_drag_undo_and_reloads() {
-    let folder = project(&[("fov", "name cam:fov|time rows|0 40|16 60")]);
+    let folder = Folder::with_curves(&[("fov", "name cam:fov|time rows|0 40|16 60")]);
     // With something to see, the project opens with its camera selected.
     folder.run("set p props/box {}");
     folder.run("set p cameras/main {}");
     folder.run(r#"set p bindings/fov {"path":"cameras/main/fov_deg","curve":"fov"}"#);
     let (mut window, address) = serving(folder);
     let (mut demo, mut raw) = (Demo::connect(address), RawDemo::connect(address, &[]));
-    until(&mut window, |window| {
-        demo.value("cam:fov", 8.0) == 50.0 && window.shows("Rocket: 2 demos")
-    });
+    window
+        .step_until(|window| demo.value("cam:fov", 8.0) == 50.0 && window.shows("Rocket: 2 demos"));
 
     window.click("Inspector");
     let from = window.rect("Field of view").center();
@@ -51,13 +41,13 @@ fn rust_rocket_follows_a_drag_undo_and_reloads() {
     let dragged = window.get("cameras/main/fov_deg").as_f64().unwrap() as f32;
     assert_ne!(dragged, 40.0);
     raw.send(&[get_track("late"), set_key(0, 1, 7.0, 0)].concat());
-    until(&mut window, |_| demo.value("cam:fov", 0.0) == dragged);
+    window.step_until(|_| demo.value("cam:fov", 0.0) == dragged);
     // Time for the demo's key to fall due.
     std::thread::sleep(std::time::Duration::from_millis(300));
     window.harness.run_steps(2);
     assert!(window.editor().document().entry("curves", "late").is_none(), "it waits for the drag");
     window.release(to);
-    until(&mut window, |window| window.steps() == 2);
+    window.step_until(|window| window.steps() == 2);
     assert_eq!(window.editor().history.label(2), Some("Set 1 key from a demo"));
     window.settle();
     raw.receive_until(&[((0, 1), 7.0)]);
@@ -66,13 +56,13 @@ fn rust_rocket_follows_a_drag_undo_and_reloads() {
     raw.receive_until(&[]);
     assert_eq!(demo.value("cam:fov", 0.0), dragged);
     window.press(Modifiers::COMMAND, Key::Z);
-    until(&mut window, |_| demo.value("cam:fov", 0.0) == 40.0);
+    window.step_until(|_| demo.value("cam:fov", 0.0) == 40.0);
     assert_eq!(window.steps(), 0);
 
     window
         .folder
         .write("p/curves/fov.curve", "name cam:fov\ninterpolation bspline\n0 10\n1 50\n2 10");
-    until(&mut window, |_| {
+    window.step_until(|_| {
         (demo.value("cam:fov", 16.0) - 30.0).abs() < 0.001
             && (demo.value("cam:fov", 8.0) - 25.0).abs() < 0.001
     });
@@ -80,10 +70,10 @@ fn rust_rocket_follows_a_drag_undo_and_reloads() {
 
 #[test]
 fn the_panel_lists_demos_and_a_playing_demo_is_the_clock() {
-    let (mut window, address) = serving(project(&[]));
+    let (mut window, address) = serving(Folder::project());
     let names: Vec<_> = (0..128).map(|index| format!("part:{index}")).collect();
     let mut raw = RawDemo::connect(address, &names.iter().map(String::as_str).collect::<Vec<_>>());
-    until(&mut window, |window| window.editor().document().entries("curves").count() == 128);
+    window.step_until(|window| window.editor().document().entries("curves").count() == 128);
     window.settle();
     assert!(window.steps() <= 2);
     let row = window.harness.get_all_by_label("part:1").map(|node| node.rect().center());
@@ -93,21 +83,21 @@ fn the_panel_lists_demos_and_a_playing_demo_is_the_clock() {
     window.click("Remote save");
     while raw.receive() != 5 {}
     raw.send(&[7]);
-    until(&mut window, |window| window.shows("it sent command 7"));
+    window.step_until(|window| window.shows("it sent command 7"));
 
     let mut demo = Demo::connect(address);
     demo.client.set_row(48).unwrap();
-    until(&mut window, |window| window.editor().session.time_s == 3.0);
+    window.step_until(|window| window.editor().session.time_s == 3.0);
     window.press(Modifiers::NONE, Key::Space);
-    until(&mut window, |_| demo.poll().is_paused == Some(false));
+    window.step_until(|_| demo.poll().is_paused == Some(false));
     // It runs on past the piece's end, at row 320.
     let mut rows = 400..;
-    until(&mut window, |window| {
+    window.step_until(|window| {
         demo.client.set_row(rows.next().unwrap()).unwrap();
         window.editor().session.clock == Clock::Demo && window.editor().session.time_s > 25.0
     });
     window.press(Modifiers::NONE, Key::Space);
-    until(&mut window, |_| demo.poll().is_paused == Some(true));
+    window.step_until(|_| demo.poll().is_paused == Some(true));
 
     window.click("Stop server");
     assert!(!window.shows("Rocket: ") && window.shows("Start the server"));

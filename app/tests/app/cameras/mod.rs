@@ -13,8 +13,7 @@ use crate::support::*;
 
 /// Two 2 m boxes, and a camera `main` that looks north at them from 10 m.
 fn stage() -> Folder {
-    let folder = Folder::new();
-    folder.run("new p");
+    let folder = Folder::project();
     folder.run(r#"set p props/near {"position":[-2,1,0],"size":[2,2,2]}"#);
     folder.run(r#"set p props/far {"position":[2,1,-10],"size":[2,2,2]}"#);
     folder.run(r#"set p cameras/main {"position":[0,1,10],"target":[0,1,0]}"#);
@@ -58,9 +57,7 @@ fn wheel(window: &mut Window, notches: usize, way: f32) {
 }
 
 fn orbit(window: &mut Window) {
-    window.harness.event(Event::ModifiersChanged(Modifiers::ALT));
-    window.drag(middle(window), middle(window) + vec2(90.0, 30.0));
-    window.harness.event(Event::ModifiersChanged(Modifiers::NONE));
+    window.drag_with(middle(window), middle(window) + vec2(90.0, 30.0), Modifiers::ALT);
 }
 
 /// Shots of `main` at 0 s and 4 s give the panel a button that goes to each time.
@@ -107,8 +104,7 @@ fn the_form_takes_typed_ends_and_the_loop_range() {
     let mut window = Window::open(folder, false);
     window.command("Show Cameras");
     window.click("New move");
-    window.click("End X");
-    window.enter("6");
+    window.type_into("End X", "6");
     window.click("B-spline");
     window.click("Create camera");
     let expected = [0.0, 2.0, 4.0, 6.0].map(|x| (2.0 + x, dvec3(x, 1.0, 10.0)));
@@ -186,10 +182,9 @@ fn the_viewport_cuts_on_the_frame_and_shots_are_edited_in_the_panel() {
     folder.run(r#"do p cut {"camera":"side","time":0.5}"#);
     let mut window = Window::open(folder, false);
     window.harness.key_press(Key::Space);
-    eventually(|| {
-        window.harness.step();
+    window.step_until(|window| {
         let time_s = window.editor().session.time_s;
-        assert_eq!(view(&window).eye.x, if time_s < 0.499_999 { 0.0 } else { 12.0 }, "at {time_s}");
+        assert_eq!(view(window).eye.x, if time_s < 0.499_999 { 0.0 } else { 12.0 }, "at {time_s}");
         time_s > 1.0
     });
     window.press(Modifiers::NONE, Key::Space);
@@ -197,8 +192,7 @@ fn the_viewport_cuts_on_the_frame_and_shots_are_edited_in_the_panel() {
     assert_eq!((window.get("shots/shot-3/camera"), view(&window).eye.x), (json!("main"), 0.0));
 
     window.command("Show Cameras");
-    window.click("Start of shot 3");
-    window.enter("7");
+    window.type_into("Start of shot 3", "7");
     assert_eq!((window.get("shots/shot-3/time"), view(&window).eye.x), (json!(7.0), 12.0));
     window.click("Remove shot 3");
     window.click("Go to shot 2");
@@ -220,8 +214,7 @@ fn a_focus_pull_is_a_click_at_each_time() {
     window.press(Modifiers::SHIFT, Key::K);
     window.click_at(window.on_screen(vec3(-2.0, 1.0, 1.0)), PointerButton::Primary);
     window.click("Go to shot 2");
-    window.click("Length of a pull");
-    window.enter("0.5");
+    window.type_into("Length of a pull", "0.5");
     window.click_at(window.on_screen(vec3(2.0, 1.0, -9.0)), PointerButton::Primary);
     let pull: Vec<_> =
         keys(&window, "main.focus_distance").iter().map(|key| (key.0, key.1.x)).collect();

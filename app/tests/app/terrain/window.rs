@@ -1,0 +1,26 @@
+use super::*;
+use crate::harness::Window;
+
+#[test]
+fn the_window_drags_the_frame_and_opens_a_ponds_profile() {
+    let folder = Folder::mapped(with_pond(&[circle(DVec2::ZERO, 20.0)]));
+    folder.run(r#"set p export_frame {"side":16,"x":80}"#);
+    let mut window = Window::open(folder, false);
+    window.click("Terrain");
+    window.click("Move, turn and size it in the viewport");
+    let grip = window.rect("Turn the frame").center();
+    let frame =
+        window.check_drag(grip, window.on_screen(glam::vec3(70.0, 0.0, -10.0)), "export_frame");
+    assert!((frame["angle_deg"].as_f64().unwrap() - 45.0).abs() < 1.0, "{frame}");
+
+    let pond = window.get("water").as_object().unwrap().keys().next().unwrap().clone();
+    window.scroll_to(&pond);
+    window.click(&pond);
+    window.scroll_to("Edit profile");
+    window.click("Edit profile");
+    assert_eq!(window.get(&format!("water/{pond}/profile")), "pond-profile");
+    assert!((window.editor().snapshot().ground_m(dvec2(16.0, 0.0)) + 1.5).abs() < 0.03);
+    assert!(window.rect("Curve graph").width() > 500.0);
+    window.command("export");
+    assert!(window.shows("Unreal"));
+}
