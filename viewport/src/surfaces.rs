@@ -7,7 +7,7 @@ use limelight_world::{Batch, Instance, Material, Shader};
 
 use crate::frame::Frame;
 use crate::materials::{Materials, shader_of};
-use crate::meshes::{Meshes, Part};
+use crate::meshes::{Meshes, Part, is_mirrored};
 use crate::variant::{Purpose, Variant};
 use crate::wgsl::Switches;
 use crate::{Gpu, Quality};
@@ -34,6 +34,9 @@ struct Pipelines {
     /// Of the material, the lighting and the reflections.
     later_layouts: [wgpu::BindGroupLayout; 3],
     built: HashMap<Variant, wgpu::RenderPipeline>,
+    /// The shaders that were asked for since the last sweep. The ground's, and that of a cube map's
+    /// impostors, may be in no batch of the scene.
+    used: HashSet<Key>,
 }
 
 impl Pipelines {
@@ -45,6 +48,7 @@ impl Pipelines {
         shader: Option<&Keyed<Shader>>,
     ) -> wgpu::RenderPipeline {
         let variant = Variant { shader: shader.map(Keyed::key), ..variant };
+        self.used.extend(variant.shader);
         if let Some(pipeline) = self.built.get(&variant) {
             return pipeline.clone();
         }
@@ -73,17 +77,18 @@ impl Surfaces {
         let pipelines = Pipelines {
             later_layouts: [&materials.layout, lighting, reflections].map(Clone::clone),
             built: HashMap::new(),
+            used: HashSet::new(),
         };
         Self { gpu: gpu.clone(), frame_layout, meshes: Meshes::default(), materials, pipelines }
     }
 
-    /// Frees what has left the scene.
+    /// Frees all that is not among the batches and was not drawn since the last call.
     pub fn keep_only(&mut self, batches: &[Batch]) {
         self.meshes.keep_only(batches);
         self.materials.keep_only(batches);
         let materials = batches.iter().filter_map(|batch| batch.material.as_deref());
-        let shaders: HashSet<Key> =
-            materials.filter_map(shader_of).map(|shaded| shaded.shader.key()).collect();
+        let mut shaders = std::mem::take(&mut self.pipelines.used);
+        shaders.extend(materials.filter_map(shader_of).map(|shaded| shaded.shader.key()));
         self.pipelines
             .built
             .retain(|variant, _| variant.shader.is_none_or(|key| shaders.contains(&key)));
@@ -172,7 +177,7 @@ impl Surfaces {
         for (place, (batch, instance)) in (0..).step_by(size_of::<Instance>()).zip(all) {
             let Some(material) = &batch.material else { continue };
             let (variant, shader) = self.wear(pass, base, quality, material);
-            let mirrored = instance.world_from_model().matrix3.determinant() < 0.0;
+            let mirrored = is_mirrored(instance);
             pass.set_vertex_buffer(1, instances.slice(place..));
             for back_only in [true, false].into_iter().skip(usize::from(!variant.double_sided)) {
                 let variant = Variant { mirrored, back_only, double_sided: false, ..variant };
