@@ -2,9 +2,10 @@
 
 use egui::{Key, Modifiers};
 use limelight_api::{Command, Cx};
-use limelight_document::sections::{CurveFile, Marker, Moment, Timeline};
+use limelight_document::sections::{CurveFile, Marker, Moment, Shot, Timeline};
 use limelight_document::{Edit, Record};
 
+use crate::edit::LATEST_S;
 use crate::edit::keys::{self, FINEST, tidy};
 use crate::listing::{self, Listed};
 
@@ -90,8 +91,7 @@ fn jump_to_key(cx: &mut Cx, forwards: bool) {
 
 fn jump_to_moment(cx: &mut Cx, forwards: bool) {
     let markers = Marker::in_order(cx.document()).into_iter().map(|own| own.0);
-    let cuts =
-        limelight_document::sections::Shot::in_order(cx.document()).into_iter().map(|own| own.0);
+    let cuts = Shot::in_order(cx.document()).into_iter().map(|own| own.0);
     jump(cx, markers.chain(cuts), forwards);
 }
 
@@ -124,7 +124,7 @@ pub fn toggle_loop(cx: &mut Cx) {
 /// The ends may come in either order.
 pub fn loop_edits([a, b]: [f64; 2], looping: bool) -> [Edit; 3] {
     let end = |field: &str, seconds: f64| {
-        Edit::set(format!("timeline/{field}"), tidy(seconds, FINEST).clamp(0.0, 36_000.0))
+        Edit::set(format!("timeline/{field}"), tidy(seconds, FINEST).clamp(0.0, LATEST_S))
     };
     [end("loop_start", a.min(b)), end("loop_end", a.max(b)), Edit::set("timeline/looping", looping)]
 }

@@ -27,6 +27,8 @@ pub struct Editor {
     list: List,
     pointer: Pointer,
     awaits_paste: bool,
+    /// On the last frame no drag, menu or text field was there for Escape to end.
+    was_idle: bool,
     /// Where the playhead was when last drawn.
     drawn_at_s: f64,
 }
@@ -233,6 +235,8 @@ impl Editor {
 
     fn keyboard(&mut self, ui: &Ui, work: &mut Work, timeline: Rect, whole: Rect) {
         let is_free = !ui.input(|input| input.pointer.any_down()) && !Popup::is_any_open(ui.ctx());
+        let was_idle =
+            std::mem::replace(&mut self.was_idle, is_free && !ui.ctx().text_edit_focused());
         let is_paste = ui
             .input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Paste(_))));
         if is_paste && std::mem::take(&mut self.awaits_paste)
@@ -249,6 +253,10 @@ impl Editor {
         }
         if !is_free || !ui.rect_contains_pointer(timeline) {
             return;
+        }
+        if was_idle && ui.input(|input| input.key_pressed(Key::Escape)) {
+            work.cx.session.keys.clear();
+            ui.ctx().request_repaint();
         }
         keyboard::shortcuts(ui, work, self.graph.as_ref().map(|graph| &graph.levels));
         for key in [Key::F, Key::Home]

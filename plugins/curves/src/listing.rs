@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use limelight_api::Selection;
-use limelight_curve::Curve;
+use limelight_curve::{Curve, MAX_CHANNELS};
 use limelight_document::sections::CurveFile;
-use limelight_document::{Document, Edit, Id, Kind, animate};
+use limelight_document::{Document, Edit, Id, Kind, Record, animate};
 
 pub struct Listed<'a> {
     pub id: &'a Id,
@@ -22,7 +22,7 @@ pub struct Listed<'a> {
 
 impl Listed<'_> {
     pub fn path(&self) -> String {
-        format!("curves/{}", self.id)
+        CurveFile::path(self.id)
     }
 
     /// Its name, without what its group's heading already says.
@@ -37,6 +37,7 @@ impl Listed<'_> {
         let driven = self.drives.first().filter(|_| self.curve.keys().is_empty());
         driven
             .and_then(|path| Some(document.get(path).ok()?.as_array()?.len()))
+            .filter(|count| (1..=MAX_CHANNELS).contains(count))
             .unwrap_or(self.curve.channels())
     }
 
@@ -170,4 +171,19 @@ fn curves_gather_in_groups_and_a_move_rewrites_few_files() {
     let edits = reorder(&numbered, &["a".into()].into(), 2, Some("fx"));
     assert_eq!(edits.len(), 1);
     assert_eq!(labels(&numbered.apply(&edits).unwrap()), ["/c", "fx/b", "fx/a", "fx/d"]);
+}
+
+#[test]
+fn a_curve_that_is_bound_to_a_long_list_keeps_its_own_channels() {
+    let binding = limelight_document::sections::Binding {
+        path: "timeline/tempo_map".into(),
+        curve: "a".into(),
+    };
+    let edits = [
+        Edit::set("timeline/tempo_map", [1, 2, 3, 4, 5].map(|beat| [f64::from(beat); 2])),
+        Edit::put("a", CurveFile::default()),
+        Edit::put("a", binding),
+    ];
+    let document = Document::new(Default::default()).apply(&edits).unwrap();
+    assert_eq!(list(&document)[0].channels_wanted(&document), 1);
 }

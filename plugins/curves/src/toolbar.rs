@@ -1,3 +1,5 @@
+//! The transport, the view's switches, and the selected key's fields.
+
 use egui::{Popup, PopupCloseBehavior, Ui};
 use limelight_api::widgets::{self, icon_button, number};
 use limelight_api::{icons, theme};

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui::Color32;
-use limelight_api::{Cx, theme};
+use limelight_api::{Action, Cx, theme};
 use limelight_curve::Curve;
 use limelight_document::sections::{CurveFile, Timeline};
 use limelight_document::{Edit, Id};
@@ -128,6 +128,12 @@ impl<'a, 'b> Work<'a, 'b> {
     }
 
     pub fn put(&mut self, label: &str, changed: Changed) {
+        let mut touched = changed.iter().flat_map(|(_, (curve, picked))| {
+            picked.keys().filter_map(|&index| curve.keys().get(index))
+        });
+        if let Err(cause) = touched.try_for_each(keys::check_finite) {
+            return self.cx.actions.push(Action::Refuse(format!("{label}: {cause}")));
+        }
         let mut edits = Vec::new();
         for (id, (mut curve, picked)) in changed {
             // It may have been made from the curve as it is played.

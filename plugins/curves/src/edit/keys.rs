@@ -23,6 +23,15 @@ pub fn all(curve: &Curve) -> Picked {
     (0..curve.keys().len()).map(|index| (index, all_channels(curve))).collect()
 }
 
+/// Fails for a key that a curve file could not hold.
+pub fn check_finite(key: &Key) -> Result<(), String> {
+    let handles = key.handles().into_iter().flat_map(|own| [own.incoming, own.outgoing]);
+    let mut points = handles.map(|own| (own.time, own.values)).chain([(key.time, key.values)]);
+    let is_finite =
+        points.all(|(time, values)| time.is_finite() && values.into_iter().all(f64::is_finite));
+    is_finite.then_some(()).ok_or_else(|| "the result is too large to be a number".into())
+}
+
 /// The indices of the keys within some seconds.
 pub fn between(
     curve: &Curve,
@@ -176,8 +185,8 @@ impl Transform {
         picked: &Picked,
         timeline: &Timeline,
     ) -> (Curve, Picked) {
-        let in_rows = |row: f64| timeline.row_at(self.time.exactly(timeline.seconds_at_row(row)));
         let original = drafts.original().clone();
+        let whole_rows = self.whole_rows(&original, picked, timeline);
         redraft(drafts, picked, |index, old, bits| {
             let key = if self.time.factor < 0.0 {
                 mirrored(&original, picked, index)
@@ -189,16 +198,47 @@ impl Transform {
                     .for_each(|at| values[at] = tidy(values[at] * self.values[at].factor, FINEST));
                 Handle { time: tidy(time * self.time.factor, FINEST), values }
             });
-            key.time = match original.unit {
-                TimeUnit::Seconds => self.time.rounded(old.time),
-                TimeUnit::Rows if self.keeps_rows && old.time.fract() == 0.0 => {
-                    in_rows(old.time).round() + 0.0
-                }
-                TimeUnit::Rows => tidy(in_rows(old.time), FINEST),
+            key.time = match (original.unit, whole_rows.get(&index)) {
+                (TimeUnit::Seconds, _) => self.time.rounded(old.time),
+                (TimeUnit::Rows, Some(&row)) => row,
+                (TimeUnit::Rows, None) => tidy(self.moved_row(old.time, timeline), FINEST),
             };
             channels(bits).for_each(|at| key.values[at] = self.values[at].rounded(old.values[at]));
             key
         })
+    }
+
+    fn moved_row(self, row: f64, timeline: &Timeline) -> f64 {
+        timeline.row_at(self.time.exactly(timeline.seconds_at_row(row)))
+    }
+
+    /// Where the keys that must stay on whole rows go. Squeezed ones stop a row apart, counting
+    /// outward from the pivot, since Rocket holds one key on a row.
+    fn whole_rows(
+        self,
+        curve: &Curve,
+        picked: &Picked,
+        timeline: &Timeline,
+    ) -> BTreeMap<usize, f64> {
+        if !self.keeps_rows || curve.unit != TimeUnit::Rows {
+            return BTreeMap::new();
+        }
+        let rows = picked.keys().map(|&index| (index, curve.keys()[index].time));
+        let (indices, old): (Vec<usize>, Vec<f64>) =
+            rows.filter(|(_, row)| row.fract() == 0.0).unzip();
+        let mut new: Vec<f64> =
+            old.iter().map(|&row| self.moved_row(row, timeline).round() + 0.0).collect();
+        let pivot = timeline.row_at(self.time.pivot);
+        let anchor = old.partition_point(|&row| row < pivot).min(old.len().saturating_sub(1));
+        let later = (anchor + 1..old.len()).map(|at| (at, at - 1));
+        for (at, inner) in later.chain((0..anchor).rev().map(|at| (at, at + 1))) {
+            // The two keys of a jump stay together.
+            let way = (old[at] - old[inner]).clamp(-1.0, 1.0) * self.time.factor.signum();
+            if (new[at] - new[inner]) * way < 1.0 {
+                new[at] = new[inner] + way + 0.0;
+            }
+        }
+        indices.into_iter().zip(new).collect()
     }
 }
 
@@ -240,6 +280,30 @@ fn scaling_takes_handles_along_and_leaves_other_channels() {
     let transform = Transform { keeps_rows: true, ..Transform::of(about_one, about_one) };
     let scaled = transform.apply(&start, &[(0, 2), (1, 2)].into(), &Timeline::default()).0;
     assert_eq!(scaled, curve("time rows\n16 1 1 bezier -3 -1 -1.5 3 1 1.5\n24 3 4"));
+}
+
+#[test]
+fn squeezed_keys_stop_a_row_apart() {
+    let (start, timeline) = (curve("time rows\n0 0\n1 1\n2 2\n2 3\n80 4"), Timeline::default());
+    let rows = |pivot, factor| {
+        let squeeze = Transform::of(Affine { pivot, factor, ..Affine::NONE }, Affine::NONE);
+        let squeezed =
+            Transform { keeps_rows: true, ..squeeze }.apply(&start, &all(&start), &timeline).0;
+        squeezed.keys().iter().map(|key| key.time).collect::<Vec<_>>()
+    };
+    assert_eq!(rows(0.0, 0.1), [0.0, 1.0, 2.0, 2.0, 8.0]);
+    assert_eq!(rows(5.0, 0.1), [70.0, 71.0, 72.0, 72.0, 80.0]);
+    assert_eq!(rows(0.0, -0.1), [-8.0, -2.0, -2.0, -1.0, 0.0]);
+}
+
+#[test]
+fn a_row_that_overflows_is_no_key_for_a_file() {
+    let start = curve("time rows\n0 1");
+    let is_fit = |seconds| {
+        let later = Transform::of(Affine::shift(seconds), Affine::NONE);
+        check_finite(&later.apply(&start, &all(&start), &Timeline::default()).0.keys()[0]).is_ok()
+    };
+    assert_eq!([1e9, 1e308].map(is_fit), [true, false]);
 }
 
 #[test]

@@ -6,3 +6,6 @@ pub mod keys;
 pub mod kinds;
 pub mod operations;
 pub mod ripple;
+
+/// The end of the longest timeline.
+pub const LATEST_S: f64 = 36_000.0;

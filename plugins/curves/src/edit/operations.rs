@@ -33,14 +33,7 @@ fn edit_keys(
     let mut changed =
         change(&animate::as_played(snapshot.document, curve, &bindings), &picked, &timeline);
     changed.short_way = curve.short_way;
-    let numbers = changed.keys().iter().flat_map(|key| {
-        let handles =
-            key.handles().into_iter().flat_map(|handles| handles.to_numbers(curve.channels()));
-        handles.chain(key.values).chain([key.time])
-    });
-    if !numbers.into_iter().all(f64::is_finite) {
-        return Err("the result is too large to be a number".into());
-    }
+    changed.keys().iter().try_for_each(keys::check_finite)?;
     Ok(vec![Edit::put(id, CurveFile(changed))])
 }
 

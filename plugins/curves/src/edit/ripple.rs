@@ -7,6 +7,7 @@ use limelight_document::{Document, Edit, animate};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::LATEST_S;
 use super::keys::{FINEST, tidy};
 
 /// Inserts or deletes time. Keys, markers, shots, lifetimes, the loop range and the end move; locked curves and the song stay.
@@ -64,7 +65,7 @@ impl Gap {
             let path = format!("{}/{id}/{field}", kind.section);
             let time = document.get(&path).ok()?.as_f64()?;
             let least = if field == "end" { Lifetimes::LEAST_END_S } else { 0.0 };
-            let moved = self.moved(time).clamp(least, 36_000.0);
+            let moved = self.moved(time).clamp(least, LATEST_S);
             (moved != time && (time > 0.0 || kind.moments.contains(&field)))
                 .then(|| Edit::set(path, moved))
         };
@@ -100,8 +101,9 @@ impl Ripple {
                 let is_replaced = all.get(index + 1).is_some_and(|next| {
                     gap.moved(next.0) == gap.moved(seconds) && next.0 > seconds
                 });
-                if if last_stays { is_replaced } else { gap.swallows(seconds) } {
-                    return Some(Edit::unset(format!("{}/{id}", M::SECTION)));
+                let is_deleted = if last_stays { is_replaced } else { gap.swallows(seconds) };
+                if is_deleted {
+                    return Some(Edit::unset(M::path(id)));
                 }
                 let (time, unit) = moment.when();
                 let moved = self.gap(timeline, unit).moved(time);
@@ -116,7 +118,7 @@ impl Operation for Ripple {
 
     fn edits(&self, snapshot: Snapshot) -> Result<Vec<Edit>, String> {
         let (document, timeline) = (snapshot.document, snapshot.document.settings::<Timeline>());
-        if self.at.abs().max(self.seconds.abs()) > 36_000.0 {
+        if self.at.abs().max(self.seconds.abs()) > LATEST_S {
             return Err("a timeline is at most 36,000 seconds long".into());
         }
         let (mut edits, bindings) = (Vec::new(), animate::bindings_by_curve(document));

@@ -11,6 +11,7 @@ use limelight_document::sections::{Marker, Moment, Shot};
 use limelight_document::{Edit, Id};
 use limelight_world::music::{NoteLane, NoteLanes};
 
+use super::dragged_to;
 use super::lifetimes::Bars;
 use super::snap::Moving;
 use crate::work::Work;
@@ -72,22 +73,13 @@ fn moment<M: Moment>(
     (id, own): (&Id, &M),
     noun: &str,
 ) -> Response {
-    let path = format!("{}/{id}", M::SECTION);
+    let path = M::path(id);
     let response = ui.interact(rect, ui.scope_id().with(&path), Sense::CLICK | Sense::DRAG);
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, format!("{noun} {id}"))
     });
-    let (held, origin, seconds) = (
-        ui.input(|input| input.modifiers),
-        ui.input(|input| input.pointer.press_origin()),
-        own.seconds(&work.timeline),
-    );
-    if let Some(origin) = origin.filter(|_| response.drag_started()) {
-        ui.data_mut(|data| data.insert_temp(response.id, work.time.place(seconds) - origin.x));
-    }
-    let is_dragged = response.dragged_by(egui::PointerButton::Primary);
-    if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_dragged) {
-        let x = pointer.x + ui.data(|data| data.get_temp(response.id)).unwrap_or(0.0);
+    let (held, seconds) = (ui.input(|input| input.modifiers), own.seconds(&work.timeline));
+    if let Some(x) = dragged_to(ui, &response, work.time.place(seconds)) {
         let time = work.snap_in(own.when().1, x, held, Moving { path: &path, ..Moving::default() });
         if time != own.when().0 {
             work.cx.edit(

@@ -7,7 +7,9 @@ use limelight_api::{Lifetimes, theme, widgets};
 use limelight_curve::TimeUnit;
 use limelight_document::{Edit, Id};
 
+use super::dragged_to;
 use super::snap::Moving;
+use crate::edit::LATEST_S;
 use crate::edit::keys::{FINEST, tidy};
 use crate::work::Work;
 
@@ -15,7 +17,6 @@ const ROW_HEIGHT: f32 = 15.0;
 /// More rows than fit in this get thinner.
 const MOST_HEIGHT: f32 = 54.0;
 const GRIP: f32 = 6.0;
-const LATEST_S: f64 = 36_000.0;
 
 /// In rows, so that none hides another.
 pub struct Bars<'a> {
@@ -102,14 +103,9 @@ impl<'a> Bars<'a> {
         let label = format!("{noun} {id}{}", ["", " start", " end"][part as usize]);
         response
             .widget_info(|| egui::WidgetInfo::labeled(egui::accesskit::Role::Button, true, &label));
-        let (held, origin) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
-        if let Some(origin) = origin.filter(|_| response.drag_started()) {
-            let seconds = if part == Part::End { drawn_end_s } else { lifetime.start };
-            ui.data_mut(|data| data.insert_temp(response.id, work.time.place(seconds) - origin.x));
-        }
-        let is_dragged = response.dragged_by(egui::PointerButton::Primary);
-        if let Some(pointer) = response.interact_pointer_pos().filter(|_| is_dragged) {
-            let x = pointer.x + ui.data(|data| data.get_temp(response.id)).unwrap_or(0.0);
+        let held = ui.input(|input| input.modifiers);
+        let seconds = if part == Part::End { drawn_end_s } else { lifetime.start };
+        if let Some(x) = dragged_to(ui, &response, work.time.place(seconds)) {
             let moved = dragged(
                 lifetime,
                 part,
