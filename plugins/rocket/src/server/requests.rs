@@ -49,8 +49,10 @@ impl Requests {
         self.tracks.len() >= MOST_TRACKS || self.key_count >= MOST_KEYS
     }
 
+    /// When it is full nothing more is heard, so there is no quiet to wait for.
     pub fn due_at(&self) -> Option<Instant> {
-        self.times.map(|[first, last]| (last + QUIET).min(first + LONGEST_WAIT))
+        let [first, last] = self.times?;
+        Some(if self.is_full() { last } else { (last + QUIET).min(first + LONGEST_WAIT) })
     }
 
     /// What they change, and why any were refused.

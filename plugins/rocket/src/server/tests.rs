@@ -5,6 +5,7 @@ use limelight_document::sections::Timeline;
 use limelight_sync::protocol::{FromDemo, Parser, ToDemo};
 use limelight_sync::track::{Blend, TrackKey};
 
+use super::requests::Requests;
 use super::transport::Transport;
 use super::{origin, parse_origin};
 
@@ -144,4 +145,23 @@ fn a_playing_demo_is_the_clock_until_it_falls_silent() {
     stage.check(16, &[], "1 play, 2 play");
     assert_eq!(stage.session.clock, Clock::Demo);
     stage.check(16, &[(1, 300)], "2 row 300");
+}
+
+#[test]
+fn a_demo_is_followed_at_any_tempo() {
+    let Stage { mut transport, mut session, now } = Stage::new();
+    let timeline = Timeline { tempo_map: [[1e-6, 1e6]].into(), ..Timeline::default() };
+    transport.hear_row(1, 8_000_000, &mut session, &timeline, now);
+    assert!((session.time_s - 1e-6).abs() < 1e-12);
+}
+
+#[test]
+fn a_full_step_is_due_at_once() {
+    let (mut requests, now) = (Requests::default(), Instant::now());
+    for track in 0..255 {
+        requests.add(&track.to_string(), None, now);
+    }
+    assert_eq!(requests.due_at(), Some(now + Duration::from_millis(100)));
+    requests.add("last", None, now);
+    assert_eq!(requests.due_at(), Some(now));
 }

@@ -52,6 +52,11 @@ fn row_s(timeline: &Timeline, row: u32) -> f64 {
     timeline.seconds_at_row(f64::from(row) + 1.0) - timeline.seconds_at_row(row.into())
 }
 
+/// [`DRIFT_S`] in rows. A tempo map can make a row as short as it likes.
+fn drift_rows(timeline: &Timeline, row: u32) -> u32 {
+    ((DRIFT_S / row_s(timeline, row)) as u32).min(MAX_ROW)
+}
+
 impl Transport {
     pub fn new(now: Instant) -> Self {
         Self {
@@ -141,7 +146,7 @@ impl Transport {
         }
         // It may have sent this before it heard of a jump.
         let just_sent = demo.sent.back().filter(|(_, at)| now - *at < GRACE);
-        let reach = (DRIFT_S / row_s(timeline, row)) as u32 + 2;
+        let reach = drift_rows(timeline, row) + 2;
         let follows = |earlier: u32| (earlier..=earlier.saturating_add(reach)).contains(&row);
         let runs_on =
             before.is_some_and(|(before, at)| now - at < GRACE && before != row && follows(before));
@@ -216,7 +221,7 @@ impl Transport {
         }
         let (grace, leader) = (self.grace(timeline), self.leader);
         let is_early = now - self.started_at < grace;
-        let reach = (DRIFT_S / row_s(timeline, row)) as u32 + 1;
+        let reach = drift_rows(timeline, row) + 1;
         self.send_row(now, |id, demo| {
             let said = demo.said.filter(|(_, at)| now - *at < grace);
             let is_seeking = demo
