@@ -3,12 +3,12 @@
 use limelight_curve::Curve;
 use limelight_document::Edit;
 use limelight_document::sections::{Binding, CurveFile, Marker, Shot};
+use limelight_world::Preset;
 
 use crate::cameras::model::Camera;
 use crate::look::model::Environment;
 use crate::objects::light::Light;
 use crate::objects::prop::{Prop, Solid};
-use limelight_world::Preset;
 
 /// Each curve's name, the field that it drives, and its file.
 const CURVES: [(&str, &str, &[u8]); 7] = [

@@ -7,6 +7,7 @@ mod assets;
 mod bindings;
 mod cameras;
 mod export;
+mod free_ids;
 mod lanterns;
 mod look;
 mod materials;
@@ -63,8 +64,8 @@ fn register_assets(registry: &mut Registry) {
     registry.references.push(materials::items::REFERENCE);
     registry.retouchers.push(materials::retouch::one);
     registry.inspectors.extend([
-        (AssetSettings::SECTION, assets::items::inspect_file as Inspect),
-        (Prefab::SECTION, assets::items::inspect_prefab),
+        (AssetSettings::SECTION, assets::inspect::inspect_file as Inspect),
+        (Prefab::SECTION, assets::inspect::inspect_prefab),
     ]);
     registry.panels.push(PanelKind {
         title: "Assets",
@@ -106,9 +107,9 @@ fn register_objects(registry: &mut Registry) {
     registry.painters.push(objects::draw::paint);
     registry.parent_frames.push(objects::hierarchy::world_from_parent);
     registry.inherited.push(objects::hierarchy::inherited);
-    registry.boxes.push(objects::tool::bounds);
-    registry.references.extend([objects::hierarchy::REFERENCE, objects::commands::CLIPS]);
-    registry.inspectors.push((Instance::SECTION, objects::commands::inspect_instance));
+    registry.boxes.push(objects::solids::bounds);
+    registry.references.extend([objects::hierarchy::REFERENCE, objects::inspect::CLIPS]);
+    registry.inspectors.push((Instance::SECTION, objects::inspect::inspect_instance));
     registry.tools.extend(objects::tool::tools());
     registry.commands.extend(objects::commands::COMMANDS);
 }

@@ -17,6 +17,8 @@ use crate::objects::{single, transform};
 const DEEPEST: usize = 64;
 /// Ten prefabs that each hold the next ten times would hold ten billion things.
 const MOST_PIECES: usize = 100_000;
+/// Each prefab is flattened on its own, so many small files that name a large one would fill the memory.
+const MOST_PIECES_IN_ALL: usize = 2_000_000;
 /// More than these in one asset only bury the first.
 const MOST_FAULTS: usize = 20;
 
@@ -58,7 +60,8 @@ fn library((models, prefabs, authored): &Input) -> Library {
     let mut sources: BTreeMap<Id, Option<&Prefab>> =
         models.iter().map(|file| (file.path.clone(), None)).collect();
     sources.extend(prefabs.iter().map(|(id, prefab)| (Prefab::file_of(id).into(), Some(prefab))));
-    let mut resolver = Resolver { library, sources: &sources, open: Vec::new() };
+    let mut resolver =
+        Resolver { library, sources: &sources, open: Vec::new(), room: MOST_PIECES_IN_ALL };
     for path in sources.keys() {
         resolver.asset(path);
     }
@@ -114,6 +117,8 @@ struct Resolver<'a> {
     sources: &'a BTreeMap<Id, Option<&'a Prefab>>,
     /// The prefabs being resolved, the outermost first.
     open: Vec<Id>,
+    /// How many more models and lights the prefabs may take from what they name.
+    room: usize,
 }
 
 impl Resolver<'_> {
@@ -173,11 +178,19 @@ impl Resolver<'_> {
         } else if self.open.len() > DEEPEST || self.asset(path).depth >= DEEPEST {
             return Err(fault(format!("prefabs may nest at most {DEEPEST} deep")));
         }
-        Some(self.asset(path))
-            .filter(|inner| held + inner.pieces.len() + inner.lights.len() <= MOST_PIECES)
-            .ok_or_else(|| {
-                fault(format!("a prefab may hold at most {MOST_PIECES} models and lights in all"))
-            })
+        let inner = self.asset(path);
+        let count = inner.pieces.len() + inner.lights.len();
+        if held + count > MOST_PIECES {
+            return Err(fault(format!(
+                "a prefab may hold at most {MOST_PIECES} models and lights in all"
+            )));
+        }
+        self.room = self.room.checked_sub(count).ok_or_else(|| {
+            fault(format!(
+                "the prefabs together may hold at most {MOST_PIECES_IN_ALL} models and lights"
+            ))
+        })?;
+        Ok(inner)
     }
 
     fn add(&self, asset: &mut Asset, name: &str, item: &Item, tags: &[String], inner: &Asset) {
@@ -213,4 +226,18 @@ impl Resolver<'_> {
         asset.bulbs.extend(inner.bulbs.iter().map(|bulb| bulb.placed(matrix)));
         asset.bounds = asset.bounds.union(inner.bounds.placed(matrix));
     }
+}
+
+#[test]
+fn all_prefabs_share_one_limit() {
+    let lights = ["a", "b"].map(|name| (Id::from(name), Default::default())).into();
+    let item = Item { asset: "pair".into(), ..Item::default() };
+    let pair = Prefab { lights, ..Prefab::default() };
+    let holder = Prefab { items: [("pair".into(), item)].into(), ..Prefab::default() };
+    let sources = [("pair", &pair), ("first", &holder), ("second", &holder)];
+    let sources = sources.map(|(path, prefab)| (Id::from(path), Some(prefab))).into();
+    let mut resolver =
+        Resolver { library: Library::default(), sources: &sources, open: Vec::new(), room: 3 };
+    let assets = ["first", "second"].map(|path| resolver.asset(&path.into()));
+    assert_eq!(assets.map(|asset| (asset.lights.len(), asset.faults.len())), [(2, 0), (0, 1)]);
 }

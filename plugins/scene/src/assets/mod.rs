@@ -3,6 +3,7 @@
 pub mod catalog;
 pub mod flatten;
 pub mod import;
+pub mod inspect;
 pub mod items;
 pub mod kind;
 pub mod load;

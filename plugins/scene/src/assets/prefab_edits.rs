@@ -8,6 +8,7 @@ use limelight_document::{Edit, Id, Record};
 use limelight_world::library::{Library, resolve};
 
 use super::model::{Item, Prefab};
+use crate::free_ids::FreeIds;
 use crate::objects::hierarchy::{Hierarchy, lineage};
 use crate::objects::instance::Instance;
 use crate::objects::light::Light;
@@ -59,9 +60,10 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
         );
         return cx.actions.push(Action::Refuse(words));
     }
+    let is_instance = picked[0].starts_with("instances/");
     let group = document
         .record::<Instance>(first)
-        .filter(|group| picked.len() == 1 && group.asset.is_empty());
+        .filter(|group| is_instance && picked.len() == 1 && group.asset.is_empty());
     let origin = cx.snapshot.world_from_parent(&picked[0]).transform_point3(
         cx.snapshot.vector(&format!("{}/position", picked[0])).unwrap_or_default(),
     );
@@ -130,11 +132,7 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
         tags,
         ..Instance::default()
     };
-    let name = if picked[0].starts_with("instances/") {
-        first.into()
-    } else {
-        document.free_id(Instance::SECTION, first)
-    };
+    let name = if is_instance { first.into() } else { document.free_id(Instance::SECTION, first) };
     let edits = family
         .iter()
         .map(Edit::unset)
@@ -145,7 +143,9 @@ pub fn make(cx: &mut Cx, replaced: Option<&str>) {
 
 /// Each selected instance of a prefab becomes a group of what the prefab holds.
 pub fn unpack(cx: &mut Cx) {
-    let (mut document, mut edits) = (cx.document().clone(), Vec::new());
+    let [mut instance_ids, mut light_ids] =
+        [Instance::SECTION, Light::SECTION].map(|section| FreeIds::of(cx.document(), section));
+    let mut edits = Vec::new();
     let Some(library) = cx.snapshot.channel::<Keyed<Library>>() else { return };
     for (id, instance) in cx
         .document()
@@ -199,15 +199,10 @@ pub fn unpack(cx: &mut Cx) {
                 locked: false,
                 ..instance.clone()
             };
-            edits.push(Edit::put(document.free_id(Instance::SECTION, &name), child));
-            document = document.apply(edits.last()).unwrap_or(document);
+            edits.push(Edit::put(instance_ids.take(&name), child));
         }
         for (name, light) in prefab.lights.clone() {
-            edits.push(Edit::put(
-                document.free_id(Light::SECTION, &name),
-                Light { parent: parent.clone(), ..light },
-            ));
-            document = document.apply(edits.last()).unwrap_or(document);
+            edits.push(Edit::put(light_ids.take(&name), Light { parent: parent.clone(), ..light }));
         }
     }
     if edits.is_empty() {

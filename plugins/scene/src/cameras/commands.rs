@@ -11,36 +11,25 @@ use super::shots::Cut;
 use super::{focus, travel_form};
 use crate::objects::tidy;
 
-const fn animating(
-    label: &'static str,
-    modifiers: Modifiers,
-    key: Key,
-    run: fn(&mut Cx),
-) -> Command {
+const fn on(label: &'static str, modifiers: Modifiers, key: Key, run: fn(&mut Cx)) -> Command {
     Command { menu: "Camera", label, keys: Some((modifiers, key)), run }
 }
 
 pub const COMMANDS: [Command; 9] = [
-    animating(
+    on(
         "New camera move: take the start, then the end",
         Modifiers::NONE,
         Key::G,
         travel_form::take_view,
     ),
-    animating("Key the camera from the view", Modifiers::NONE, Key::V, key_from_view),
-    animating("Fly the camera", Modifiers::SHIFT, Key::V, toggle_flying),
-    animating("Cut to this camera here", Modifiers::NONE, Key::S, cut_here),
-    animating("Follow the shots", Modifiers::SHIFT, Key::C, toggle_shots),
-    animating(focus::SET.label, Modifiers::NONE, Key::K, |cx| {
-        cx.session.toggle_placing(focus::SET)
-    }),
-    animating(focus::KEY.label, Modifiers::SHIFT, Key::K, |cx| {
-        cx.session.toggle_placing(focus::KEY)
-    }),
-    animating(focus::FOLLOW.label, Modifiers::ALT, Key::K, |cx| {
-        cx.session.toggle_placing(focus::FOLLOW)
-    }),
-    animating(focus::LOOK_AT.label, Modifiers::ALT, Key::V, |cx| {
+    on("Key the camera from the view", Modifiers::NONE, Key::V, key_from_view),
+    on("Fly the camera", Modifiers::SHIFT, Key::V, toggle_flying),
+    on("Cut to this camera here", Modifiers::NONE, Key::S, cut_here),
+    on("Follow the shots", Modifiers::SHIFT, Key::C, toggle_shots),
+    on(focus::SET.label, Modifiers::NONE, Key::K, |cx| cx.session.toggle_placing(focus::SET)),
+    on(focus::KEY.label, Modifiers::SHIFT, Key::K, |cx| cx.session.toggle_placing(focus::KEY)),
+    on(focus::FOLLOW.label, Modifiers::ALT, Key::K, |cx| cx.session.toggle_placing(focus::FOLLOW)),
+    on(focus::LOOK_AT.label, Modifiers::ALT, Key::V, |cx| {
         cx.session.toggle_placing(focus::LOOK_AT)
     }),
 ];

@@ -86,7 +86,7 @@ fn even_speed(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
 
 /// Focal length is the field of view by another name, so it has no field of its own.
 fn focal_length(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
-    let id = paths[0].trim_start_matches("cameras/");
+    let id = id_of(paths);
     let Some((view, record)) = cx.now().camera(id).zip(cx.animated.record::<Camera>(id)) else {
         return;
     };

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject;
+use crate::free_ids::FreeIds;
 use crate::objects::hierarchy::Hierarchy;
 use crate::objects::single;
 
@@ -161,8 +162,8 @@ pub fn free_id(snapshot: Snapshot) -> Id {
 
 /// The edits that attach a camera to each of a model's own, focused on the model and stopped down.
 pub fn of_model(document: &Document, instance: &str, model: &ReadyModel) -> Vec<Edit> {
-    let (pose, mut document, mut edits) =
-        (model.parsed.pose(&[], 0.0), document.clone(), Vec::new());
+    let pose = model.parsed.pose(&[], 0.0);
+    let (mut ids, mut edits) = (FreeIds::of(document, Camera::SECTION), Vec::new());
     let is_from_maya =
         MAYA_VIEWS.iter().all(|name| pose.nodes.iter().any(|node| node.name == *name));
     for (node, place) in pose.nodes.iter().zip(&pose.model_from_node) {
@@ -185,8 +186,7 @@ pub fn of_model(document: &Document, instance: &str, model: &ReadyModel) -> Vec<
             parent: format!("{instance}/{}", node.name),
             ..Camera::default()
         };
-        edits.push(Edit::put(document.free_id(Camera::SECTION, &safe_name(&node.name)), camera));
-        document = document.apply(edits.last()).unwrap_or(document);
+        edits.push(Edit::put(ids.take(&safe_name(&node.name)), camera));
     }
     edits
 }

@@ -129,7 +129,7 @@ fn shot_list(ui: &mut Ui, cx: &mut Cx) {
 
 fn shot_row(ui: &mut Ui, cx: &mut Cx, shots: &[(f64, &Id, &Shot)], index: usize, is_on_air: bool) {
     let ((start_s, id, shot), number) = (shots[index], index + 1);
-    let path = format!("{}/{id}", Shot::SECTION);
+    let path = Shot::path(id);
     if icon_button(ui, icons::ICON_MOVIE, &format!("Go to shot {number}"), is_on_air).clicked() {
         (cx.session.time_s, cx.session.follows_shots) = (start_s, true);
         cx.session
@@ -181,7 +181,7 @@ fn camera_list(ui: &mut Ui, cx: &mut Cx) {
         let id = ids[index];
         let uses = shots.iter().filter(|(.., shot)| *shot.camera == **id).count();
         Row {
-            path: Some(format!("{}/{id}", Camera::SECTION)),
+            path: Some(Camera::path(id)),
             icon: Some(if viewed.as_ref() == Some(id) {
                 icons::ICON_VISIBILITY
             } else {
@@ -196,7 +196,7 @@ fn camera_list(ui: &mut Ui, cx: &mut Cx) {
 
 /// Focus is that of the camera which the focus tools act on.
 fn camera_rows(ui: &mut Ui, cx: &mut Cx, id: &Id) {
-    let paths = [format!("{}/{id}", Camera::SECTION)];
+    let paths = [Camera::path(id)];
     header(ui, &format!("Aim of {id}"), |ui| {
         let is_on = cx.session.look_through.as_ref() == Some(id) && !cx.session.follows_shots;
         if icon_button(ui, icons::ICON_VISIBILITY, "Look through this camera", is_on).clicked() {
@@ -216,7 +216,7 @@ fn camera_rows(ui: &mut Ui, cx: &mut Cx, id: &Id) {
         }
     });
     let Some(id) = cx.current_camera() else { return };
-    let paths = [format!("{}/{id}", Camera::SECTION)];
+    let paths = [Camera::path(&id)];
     header(ui, &format!("Focus of {id}"), |_| {});
     body(ui, |ui| {
         properties(ui, cx, &paths, Properties::Only(&["focus_distance", "focus_on", "f_stop"]));

@@ -68,7 +68,7 @@ impl Operation for Cut {
 pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
     for (start_s, id, shot) in Shot::in_order(document) {
         if document.record::<Camera>(&shot.camera).is_none() {
-            let path = format!("{}/{id}", Shot::SECTION);
+            let path = Shot::path(id);
             let fault = match shot.camera.as_str() {
                 "" => "has no camera".into(),
                 camera => format!("cuts to the camera {camera}, which does not exist"),

@@ -13,7 +13,7 @@ use crate::objects::hierarchy::{Hierarchy, instance_id};
 use crate::objects::instance::Instance;
 use crate::objects::light::Light;
 use crate::objects::prop::Prop;
-use crate::objects::{tool, transform};
+use crate::objects::{solids, transform};
 
 /// The subject that never moves, so that its offset is a point of the world.
 const WORLD: &str = "world";
@@ -56,7 +56,7 @@ pub fn clicked(cx: &Cx, point: Vec3) -> (String, Affine3A) {
     let ray = Ray { origin, direction: (point - origin).normalize_or_zero() };
     // Something else, such as a building, may have been in front.
     let is_there = |(distance_m, _): &(f32, String)| *distance_m < origin.distance(point) * 1.001;
-    let found = tool::pick(cx, ray).filter(is_there).and_then(|(_, path)| {
+    let found = solids::pick(cx, ray).filter(is_there).and_then(|(_, path)| {
         let frame = frame(Hierarchy::of(cx.now())?, &path)?;
         Some((path, frame))
     });
@@ -71,7 +71,7 @@ pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
             [("look_at", "looks at", &camera.look_at), ("focus_on", "focuses on", &camera.focus_on)]
         {
             if !subject.is_empty() && frame(tree, subject).is_none() {
-                let path = format!("{}/{id}", Camera::SECTION);
+                let path = Camera::path(id);
                 let message =
                     format!("{path} {verb} {subject}, which is no instance, prop or light.");
                 let clear = vec![Edit::unset(format!("{path}/{field}"))];

@@ -14,12 +14,11 @@ use super::animation;
 use super::builder::{Builder, light_node, node_at};
 use crate::cameras::model::Camera;
 use crate::objects::draw::Drawn;
-use crate::objects::hierarchy::{Hierarchy, instance_id, lineage_ids};
+use crate::objects::hierarchy::{Hierarchy, instance_id, lineage_ids, nesting};
 use crate::objects::instance::Instance;
 use crate::objects::light::Light;
 use crate::objects::prop::Prop;
 use crate::objects::single;
-use crate::objects::zones::nesting;
 
 const TINT_STEPS: f32 = 8.0;
 
@@ -61,7 +60,6 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
             .flat_map(|(_, camera)| lineage_ids(tree.document, &camera.parent));
         let rigs: BTreeSet<&str> = rigs.collect();
         nesting(tree.document)
-            .1
             .iter()
             .filter(|(id, _)| !tree.hides(id) || rigs.contains(&**id))
             .for_each(|(id, _)| export.instance(tree, id));
@@ -236,9 +234,9 @@ impl Export<'_> {
 
     /// glTF has no cuts, so one more camera goes wherever the one on air is.
     fn shots(&mut self, snapshot: Snapshot) {
-        let cuts_s: Vec<f32> =
-            snapshot.shots().iter().map(|(start_s, ..)| *start_s as f32).collect();
-        let (shots, Some(later_s)) = (snapshot.shots(), cuts_s.get(1..)) else { return };
+        let shots = snapshot.shots();
+        let cuts_s: Vec<f32> = shots.iter().map(|(start_s, ..)| *start_s as f32).collect();
+        let Some(later_s) = cuts_s.get(1..) else { return };
         let times_s = animation::with_cuts(&self.times_s, later_s);
         let node_at_time = |&time_s: &f32| {
             let camera = &shots[later_s.partition_point(|cut_s| *cut_s <= time_s)].2.camera;

@@ -58,7 +58,7 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
 
 pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
     for (id, effect) in document.records::<PostEffect>().filter(|(_, effect)| effect.enabled) {
-        let path = format!("{}/{id}", PostEffect::SECTION);
+        let path = PostEffect::path(id);
         shaders::require(world, &path, &effect.shader, ShaderKind::PostEffect, &effect.parameters);
     }
     shaders::require_file(

@@ -76,7 +76,7 @@ fn effects(ui: &mut Ui, cx: &mut Cx) {
     let mut effects: Vec<_> = cx.document().records::<PostEffect>().collect();
     effects.sort_by_key(|(_, effect)| effect.order);
     widgets::list(ui, cx, "effects", 120.0, effects.len(), |index| Row {
-        path: Some(format!("{}/{}", PostEffect::SECTION, effects[index].0)),
+        path: Some(PostEffect::path(effects[index].0)),
         icon: Some(icons::ICON_CODE),
         label: effects[index].0.to_string(),
         dimmed: !effects[index].1.enabled,

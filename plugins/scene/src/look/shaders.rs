@@ -28,7 +28,7 @@ pub const ADD_EFFECT: Command = Command::adding("Add post effect", |cx| {
         "Add post effect",
         [file, Edit::put(id.clone(), PostEffect { shader, order, ..PostEffect::default() })],
     );
-    cx.session.selection.set([format!("{}/{id}", PostEffect::SECTION)]);
+    cx.session.selection.set([PostEffect::path(&id)]);
 });
 
 pub const ADD_MATERIAL: Command = Command::adding("Add shader material", |cx| {

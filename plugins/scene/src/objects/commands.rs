@@ -3,9 +3,7 @@
 use egui::{Key, Modifiers};
 use glam::{Affine3A, DVec3};
 use limelight_api::pose::Pose;
-use limelight_api::references::Reference;
-use limelight_api::widgets::{self, Properties};
-use limelight_api::{Action, Command, Cx, icons};
+use limelight_api::{Action, Command, Cx};
 use limelight_document::{Edit, Record, safe_name};
 use limelight_geometry::{millimetres, rounded};
 
@@ -14,7 +12,7 @@ use super::instance::Instance;
 use super::light::{Light, LightKind};
 use super::prop::Prop;
 use super::tidy;
-use crate::assets::{items, kind, prefab_edits};
+use crate::assets::{kind, prefab_edits};
 use crate::cameras::model::{self, Camera};
 
 pub const ADD_CAMERA: Command = Command::adding("Add camera", add_camera);
@@ -52,25 +50,6 @@ pub const COMMANDS: [Command; 14] = [
         crate::materials::items::add(cx, Default::default(), Vec::new())
     }),
 ];
-
-pub const CLIPS: Reference = Reference {
-    kind: "clip",
-    none: "Default",
-    options: |snapshot, path| {
-        let instance = snapshot.document.record::<Instance>(path.trim_start_matches("instances/"));
-        let asset = instance.and_then(|instance| Hierarchy::of(snapshot)?.asset(instance));
-        let clips = asset
-            .into_iter()
-            .flat_map(|asset| &asset.pieces)
-            .flat_map(|piece| &piece.model.parsed.clips);
-        clips
-            .map(|clip| clip.name.clone())
-            .collect::<std::collections::BTreeSet<_>>()
-            .into_iter()
-            .collect()
-    },
-    name_of: |_| None,
-};
 
 /// What the viewport looks at, at least some way above the ground.
 fn ahead(cx: &Cx, height_m: f32) -> [f64; 3] {
@@ -204,23 +183,4 @@ fn tag_as_building(cx: &mut Cx) {
         if is_tagged { "Untag" } else { "Tag as building" },
         lists.into_iter().map(|(tags, path)| Edit::set(path, tags)),
     );
-}
-
-pub fn inspect_instance(ui: &mut egui::Ui, cx: &mut Cx, paths: &[String]) {
-    let Some(instance) =
-        cx.document().record::<Instance>(paths[0].trim_start_matches("instances/"))
-    else {
-        return;
-    };
-    let asset = Hierarchy::of(cx.snapshot).and_then(|tree| tree.asset(instance));
-    if asset.is_some_and(|asset| asset.is_animated()) {
-        widgets::properties(ui, cx, paths, Properties::Only(&Instance::PLAYBACK_FIELDS));
-    }
-    let help = "Turn it into a group of what its prefab holds";
-    if instance.asset.starts_with("prefabs/")
-        && widgets::button(ui, icons::ICON_UNARCHIVE, "Unpack", help, false).clicked()
-    {
-        prefab_edits::unpack(cx);
-    }
-    items::material_links(ui, cx, &instance.asset);
 }

@@ -152,3 +152,15 @@ fn options(snapshot: Snapshot, path: &str) -> Vec<String> {
     }
     [instances, nodes].concat()
 }
+
+/// Each instance with its depth. Sorting by the names from the root down puts each child after its parent.
+pub fn nesting(document: &Document) -> Vec<(Id, u8)> {
+    let mut rows: Vec<(Vec<&str>, &Id)> = Vec::new();
+    for (id, _) in document.records::<Instance>() {
+        let mut names: Vec<&str> = lineage_ids(document, id).collect();
+        names.reverse();
+        rows.push((if names.len() == DEEPEST { vec![id] } else { names }, id));
+    }
+    rows.sort();
+    rows.into_iter().map(|(names, id)| (id.clone(), names.len() as u8 - 1)).collect()
+}

@@ -1,15 +1,15 @@
+//! The viewport's marks and outlines for instances, props, lights and cameras.
+
 use egui::Stroke;
 use glam::{Affine3A, Vec3, vec2};
-use limelight_api::{Cx, Marker, Scene, Snapshot, Tool, View, icons, theme};
-use limelight_world::library::Shape;
-use limelight_world::{Aabb, Beam, Ray};
+use limelight_api::{Cx, Marker, Scene, Tool, View, icons, theme};
+use limelight_world::Beam;
 
-use super::hierarchy::{Hierarchy, lineage_ids};
+use super::hierarchy::Hierarchy;
 use super::instance::Instance;
 use super::light::Light;
-use super::prop::Prop;
 use super::single;
-use super::zones::{Placement, Zones};
+use super::solids::{self, bounds, own_box, pick};
 use crate::cameras::model::Camera;
 
 /// A spot's cone is drawn this long.
@@ -34,9 +34,8 @@ fn paint(cx: &Cx, scene: &mut Scene) {
 }
 
 fn markers(cx: &Cx, _: &View) -> Vec<Marker> {
-    let (mut markers, Some(tree)) = (Vec::new(), Hierarchy::of(cx.now())) else {
-        return Vec::new();
-    };
+    let Some(tree) = Hierarchy::of(cx.now()) else { return Vec::new() };
+    let mut markers = Vec::new();
     for (id, camera) in cx
         .animated
         .records::<Camera>()
@@ -86,100 +85,14 @@ fn solid_markers(cx: &Cx, view: &View) -> Vec<Marker> {
         })
         .collect();
     if view.is_boxing {
-        let boxes =
-            solids(cx.now(), tree).map(|(section, id, bounds)| (section, id, bounds.center()));
+        let boxes = solids::boxes(cx.now(), tree)
+            .map(|(section, id, bounds)| (section, id, bounds.center()));
         let seen = boxes.filter(|(.., center)| view.visible(*center).is_some());
         markers.extend(seen.map(|(section, id, center)| {
             Marker::new(format!("{section}/{id}"), center, theme::TEXT, 0.0)
         }));
     }
     markers
-}
-
-/// The section, id and box of each instance and prop that can be seen.
-fn solids<'a>(
-    snapshot: Snapshot<'a>,
-    tree: Hierarchy<'a>,
-) -> impl Iterator<Item = (&'static str, &'a str, Aabb)> {
-    let instances = shown_placements(snapshot)
-        .map(move |placement| ("instances", &*placement.id, world_box(tree, placement)));
-    instances.chain(tree.shown_props().map(move |(id, prop)| {
-        ("props", &**id, prop.drawn(tree.library).bounds().placed(tree.frame(&prop.parent)))
-    }))
-}
-
-fn shown_placements(snapshot: Snapshot<'_>) -> impl Iterator<Item = &Placement> {
-    snapshot
-        .channel::<Zones>()
-        .into_iter()
-        .flat_map(Zones::iter)
-        .filter(|placement| !placement.hidden)
-}
-
-/// One that moves is posed and skinned for this.
-fn world_box(tree: Hierarchy, placement: &Placement) -> Aabb {
-    let now = placement.moves.then(|| own_box(tree, "instances", &placement.id)).flatten();
-    let (bounds, frame) = now.unwrap_or((placement.asset.bounds, placement.world_from_asset));
-    bounds.placed(frame)
-}
-
-/// Its meshes as they are now, and the matrix from them to the world.
-fn shapes(tree: Hierarchy, section: &str, id: &str) -> Option<(Vec<Shape>, Affine3A)> {
-    if section == "props" {
-        let prop = tree.document.record::<Prop>(id)?;
-        let shape = prop.drawn(tree.library);
-        let frame = tree.frame(&prop.parent) * shape.instance.world_from_model();
-        return Some((vec![Shape { instance: Default::default(), ..shape }], frame));
-    }
-    let instance = tree.document.record::<Instance>(id).filter(|_| section == "instances")?;
-    Some((
-        tree.asset(instance)?.contents(tree.time_s.map(|time_s| instance.playback(time_s))).0,
-        tree.frame(id),
-    ))
-}
-
-fn own_box(tree: Hierarchy, section: &str, id: &str) -> Option<(Aabb, Affine3A)> {
-    let (shapes, frame) = shapes(tree, section, id)?;
-    Some((shapes.iter().map(Shape::bounds).reduce(Aabb::union)?, frame))
-}
-
-/// An instance's box takes in those of its children.
-pub fn bounds(snapshot: Snapshot, path: &str) -> Option<Aabb> {
-    let (tree, (section, id)) = (Hierarchy::of(snapshot)?, path.split_once('/')?);
-    if section != "instances" {
-        return own_box(tree, section, id).map(|(bounds, frame)| bounds.placed(frame));
-    }
-    let family = shown_placements(snapshot)
-        .filter(|placement| lineage_ids(tree.document, &placement.id).any(|above| above == id));
-    family
-        .map(|placement| world_box(tree, placement))
-        .reduce(Aabb::union)
-        .filter(|bounds| !bounds.is_empty())
-}
-
-/// Boxes are tried nearest first, so that most meshes are never looked at.
-pub fn pick(cx: &Cx, ray: Ray) -> Option<(f32, String)> {
-    let tree = Hierarchy::of(cx.now())?;
-    let mut boxes: Vec<_> = solids(cx.now(), tree)
-        .filter_map(|(section, id, bounds)| Some((ray.hit_box(bounds)?, section, id)))
-        .collect();
-    boxes.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let mut nearest: Option<(f32, String)> = None;
-    for (enter, section, id) in boxes {
-        let limit = nearest.as_ref().map_or(f32::MAX, |(distance, _)| *distance);
-        let Some((shapes, frame)) = (enter < limit).then(|| shapes(tree, section, id)).flatten()
-        else {
-            continue;
-        };
-        let hits = shapes.iter().filter_map(|shape| {
-            let ray = ray.placed((frame * shape.instance.world_from_model()).inverse());
-            ray.hit_box(shape.mesh_bounds).and_then(|_| ray.hit_mesh(&shape.mesh))
-        });
-        if let Some(distance) = hits.filter(|distance| *distance < limit).min_by(f32::total_cmp) {
-            nearest = Some((distance, format!("{section}/{id}")));
-        }
-    }
-    nearest
 }
 
 fn outlines(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {

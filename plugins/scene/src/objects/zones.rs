@@ -1,22 +1,24 @@
 //! Resolves the instances into world space, tile by tile, and says what is wrong with them.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::{Affine3A, Vec3Swizzles};
 use limelight_api::{Extent, Nesting, Problem, Severity, Workspace, World, assets};
-use limelight_derive::{Keyed, Pass, TileMap, by_tile};
+use limelight_derive::{Grid, Keyed, Pass, Tile, TileMap, by_tile};
 use limelight_document::sections::Binding;
-use limelight_document::{Document, Edit, Id, Record};
+use limelight_document::{Document, Entry, Id, Record};
 use limelight_world::city::ModelBuildings;
 use limelight_world::effect::Look;
 use limelight_world::library::{Asset, Library, Piece};
 use limelight_world::{Aabb, Material};
 
 use super::footprint::{self, Standing};
-use super::hierarchy::{DEEPEST, Hierarchy, lineage, lineage_ids, parent_of};
+use super::hierarchy::{Hierarchy, lineage, nesting};
 use super::instance::Instance;
 use super::light::Light;
 use super::prop::Prop;
+use super::references::{check_clip, check_material, check_parent};
 use crate::assets::flatten::link;
 use crate::cameras::model::Camera;
 
@@ -50,6 +52,10 @@ impl Placement {
     pub fn tags_of(&self, piece: &Piece) -> BTreeSet<String> {
         self.tags.iter().chain(&piece.tags).map(|tag| tag.trim().to_lowercase()).collect()
     }
+
+    fn buildings(&self) -> impl Iterator<Item = &Piece> {
+        self.asset.pieces.iter().filter(|piece| self.tags_of(piece).contains("building"))
+    }
 }
 
 impl Zones {
@@ -58,72 +64,151 @@ impl Zones {
     }
 }
 
+/// All that [`Resolved`] depends on.
+#[derive(PartialEq)]
+struct Basis {
+    instances: Vec<(Id, Entry)>,
+    /// The ids of those that follow a curve.
+    bound: BTreeSet<String>,
+    library: Keyed<Library>,
+    grid: Grid,
+}
+
+/// What comes of the instances. It is kept from pass to pass, as most edits leave them alone, and is
+/// no stage because its basis is far quicker to compare than to hash.
+struct Resolved {
+    basis: Basis,
+    zones: TileMap<Vec<Placement>>,
+    bounds: Aabb,
+    /// The placements that have a piece with the tag `building`.
+    buildings: Vec<(Tile, Placement)>,
+    nesting: Vec<(Id, u8)>,
+    /// Each asset that is missing or has faults, with the path of the first instance that names it.
+    broken: Vec<(String, String)>,
+    problems: Vec<Problem>,
+}
+
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let library = world.channels.get::<Keyed<Library>>().cloned().unwrap_or_default();
     let tree = Hierarchy { document, library: &library, time_s: None };
-    let bindings = document.records::<Binding>();
-    let bound: BTreeSet<&str> = bindings
-        .filter_map(|(_, binding)| binding.path.strip_prefix("instances/")?.split('/').next())
-        .collect();
-    let (mut tiles, mut buildings) = (Vec::new(), Vec::new());
-    let (mut bounds, mut piece_count) = (Aabb::default(), 0);
+    let basis = Basis::of(document, library.clone(), pass.grid);
+    let resolved = match pass.or_last_good::<Arc<Resolved>>("zones", None) {
+        Some(kept) if kept.basis == basis => kept,
+        _ => Arc::new(resolve(tree, basis)),
+    };
+    pass.or_last_good("zones", Some(resolved.clone()));
+
+    for (asset, path) in &resolved.broken {
+        assets::require(world, path, asset);
+    }
+    world.problems.extend_from_slice(&resolved.problems);
+    let mut buildings = Vec::new();
+    for (tile, placement) in &resolved.buildings {
+        buildings.extend(outlines(pass, world, placement).into_iter().map(|own| (*tile, own)));
+    }
+    let bounds = resolved.bounds.union(others(tree, &mut world.problems));
+    if !bounds.is_empty() && bounds.size().is_finite() {
+        world.channels.publish(Extent(bounds, Workspace::Animation));
+    }
+    world.channels.publish(Nesting(Instance::SECTION, resolved.nesting.clone()));
+    world
+        .channels
+        .publish(ModelBuildings(pass.run_tiles(&footprint::BUILDINGS, &by_tile(buildings))));
+    world.channels.publish(Zones(resolved.zones.clone()));
+}
+
+impl Basis {
+    fn of(document: &Document, library: Keyed<Library>, grid: Grid) -> Self {
+        let instances =
+            document.entries(Instance::SECTION).map(|(id, entry)| (id.clone(), entry.clone()));
+        let bound = document
+            .records::<Binding>()
+            .filter_map(|(_, binding)| binding.path.strip_prefix("instances/")?.split('/').next());
+        Self {
+            instances: instances.collect(),
+            bound: bound.map(String::from).collect(),
+            library,
+            grid,
+        }
+    }
+}
+
+fn resolve(tree: Hierarchy, basis: Basis) -> Resolved {
+    let (document, library) = (tree.document, tree.library);
+    let (mut tiles, mut broken, mut problems) = (Vec::new(), Vec::new(), Vec::new());
+    let (mut named, mut bounds, mut piece_count) = (BTreeSet::new(), Aabb::default(), 0);
     for (id, instance) in document.records::<Instance>() {
-        let path = format!("{}/{id}", Instance::SECTION);
-        let Some(asset) = assets::require(world, &path, &instance.asset) else { continue };
+        let path = Instance::path(id);
+        problems.extend(check_parent(tree, &path));
+        problems.extend(check_material(library, &path, &instance.material));
+        if instance.asset.is_empty() || piece_count > MOST_PIECES {
+            continue;
+        }
+        let asset = tree.asset(instance);
+        if asset.is_none_or(|asset| !asset.faults.is_empty()) && named.insert(&instance.asset) {
+            broken.push((instance.asset.clone(), path.clone()));
+        }
+        let Some(asset) = asset else { continue };
         piece_count += asset.pieces.len() + asset.lights.len();
         if piece_count > MOST_PIECES {
             let message = format!(
                 "{path} takes the project past {MOST_PIECES} placed models and lights, so it and the rest are left out."
             );
-            world.problems.push(Problem::new(Severity::Error, message).about(path));
-            break;
+            problems.push(Problem::new(Severity::Error, message).about(path));
+            continue;
         }
-        let is_playing = |name: &str| name.contains('/') || bound.contains(name);
+        problems.extend(check_clip(&path, instance, asset));
+        let is_playing = |name: &str| name.contains('/') || basis.bound.contains(name);
         let placement = Placement {
             id: id.clone(),
+            asset: asset.clone(),
             world_from_asset: tree.frame(id),
             tags: lineage(document, id).flat_map(|(_, own)| own.tags.clone()).collect(),
             material: library.materials.get(instance.material.as_str()).cloned(),
             look: instance.look(id),
             hidden: tree.hides(id),
             moves: asset.is_animated() || lineage(document, id).any(|(name, _)| is_playing(name)),
-            asset,
         };
-        world.problems.extend(unknown_clip(&path, instance, &placement.asset));
-        let tile = pass.grid.tile_at(placement.world_from_asset.translation.xz().as_dvec2());
-        buildings
-            .extend(outlines(pass, world, &path, &placement).into_iter().map(|own| (tile, own)));
-        bounds = bounds.union(placement.asset.bounds.placed(placement.world_from_asset));
-        tiles.push((tile, placement));
+        bounds = bounds.union(asset.bounds.placed(placement.world_from_asset));
+        tiles.push((
+            basis.grid.tile_at(placement.world_from_asset.translation.xz().as_dvec2()),
+            placement,
+        ));
     }
-    let props = document
-        .records::<Prop>()
-        .map(|(_, prop)| prop.drawn(&library).bounds().placed(tree.frame(&prop.parent)));
+    let buildings =
+        tiles.iter().filter(|(_, own)| own.buildings().next().is_some()).cloned().collect();
+    Resolved {
+        basis,
+        zones: by_tile(tiles),
+        bounds,
+        buildings,
+        nesting: nesting(document),
+        broken,
+        problems,
+    }
+}
+
+/// The box of the props and lights. It also checks the parents and materials that they and the cameras name.
+fn others(tree: Hierarchy, problems: &mut Vec<Problem>) -> Aabb {
+    let document = tree.document;
+    for section in [Prop::SECTION, Light::SECTION, Camera::SECTION] {
+        let paths = document.entries(section).map(|(id, _)| format!("{section}/{id}"));
+        problems.extend(paths.filter_map(|path| check_parent(tree, &path)));
+    }
+    let mut bounds = Aabb::default();
+    for (id, prop) in document.records::<Prop>() {
+        problems.extend(check_material(tree.library, &Prop::path(id), &prop.material));
+        bounds = bounds.union(prop.drawn(tree.library).bounds().placed(tree.frame(&prop.parent)));
+    }
     let lights = document.records::<Light>().map(|(_, light)| {
         Aabb::around(light.light().placed(tree.frame(&light.parent)).position, 3.0)
     });
-    let bounds = props.chain(lights).fold(bounds, Aabb::union);
-    if !bounds.is_empty() && bounds.size().is_finite() {
-        world.channels.publish(Extent(bounds, Workspace::Animation));
-    }
-    check_references(tree, world);
-    world.channels.publish(nesting(document));
-    world
-        .channels
-        .publish(ModelBuildings(pass.run_tiles(&footprint::BUILDINGS, &by_tile(buildings))));
-    world.channels.publish(Zones(by_tile(tiles)));
+    lights.fold(bounds, Aabb::union)
 }
 
-fn outlines(
-    pass: &mut Pass,
-    world: &mut World,
-    path: &str,
-    placement: &Placement,
-) -> Vec<Standing> {
-    let mut buildings = Vec::new();
-    for piece in
-        placement.asset.pieces.iter().filter(|piece| placement.tags_of(piece).contains("building"))
-    {
+fn outlines(pass: &mut Pass, world: &mut World, placement: &Placement) -> Vec<Standing> {
+    let (path, mut buildings) = (Instance::path(&placement.id), Vec::new());
+    for piece in placement.buildings() {
         let world_from_model = placement.world_from_asset * piece.asset_from_model;
         let bounds = piece.model.bounds.placed(world_from_model);
         if bounds.size().length() < footprint::LARGEST_M && bounds.center().length() < 1e8 {
@@ -138,89 +223,29 @@ fn outlines(
             let message = format!(
                 "{path} is over 20 km across, so it does not count as a building. Check its units."
             );
-            world.problems.push(Problem::new(Severity::Warning, message).about(path.into()));
+            world.problems.push(Problem::new(Severity::Warning, message).about(path.clone()));
         }
     }
     buildings
 }
 
-fn unknown_clip(path: &str, instance: &Instance, asset: &Asset) -> Option<Problem> {
-    let mut clips = asset.pieces.iter().flat_map(|piece| &piece.model.parsed.clips);
-    let is_unknown = !instance.clip.is_empty() && clips.all(|clip| clip.name != instance.clip);
-    is_unknown.then(|| {
-        let message = format!(
-            "{path} plays the clip {}, which {} does not have.",
-            instance.clip, instance.asset
-        );
-        Problem::new(Severity::Warning, message)
-            .fix("Play the default", vec![Edit::unset(format!("{path}/clip"))])
-            .about(path.into())
-    })
-}
-
-/// Parents and materials that are not there.
-fn check_references(tree: Hierarchy, world: &mut World) {
-    let document = tree.document;
-    let mut report = |severity, path: String, field: &str, what: String| {
-        let problem = Problem::new(severity, format!("{path} {what}."));
-        world.problems.push(
-            problem.fix("Clear it", vec![Edit::unset(format!("{path}/{field}"))]).about(path),
-        );
+#[test]
+fn instances_are_resolved_again_only_when_they_change() {
+    use limelight_document::Edit;
+    let (registry, mut engine) =
+        (limelight_api::Registry::new(&[crate::register]), Default::default());
+    let mut document = registry.new_document(None);
+    let mut after = |edit: Edit| {
+        document = document.apply([&edit]).unwrap();
+        let world = World::derive(&registry, &document, &mut engine);
+        let warnings = world.problems.iter().filter(|own| own.message.contains("material none"));
+        (world.channels.get::<Zones>().unwrap().0.clone(), warnings.count())
     };
-    for section in [Instance::SECTION, Prop::SECTION, Light::SECTION, Camera::SECTION] {
-        for path in document.entries(section).map(|(id, _)| format!("{section}/{id}")) {
-            let parent = parent_of(document, &path).unwrap_or_default();
-            let chain: Vec<&str> = lineage(document, parent).map(|(name, _)| name).collect();
-            if !parent.is_empty()
-                && (chain.is_empty() || parent.contains('/') && tree.node(parent).is_none())
-            {
-                report(
-                    Severity::Warning,
-                    path,
-                    "parent",
-                    format!("has the parent {parent}, which does not exist"),
-                );
-            } else if chain.len() == DEEPEST {
-                report(
-                    Severity::Error,
-                    path,
-                    "parent",
-                    format!(
-                        "has parents that form a cycle, or are over {DEEPEST} deep: {} → …",
-                        chain[..4].join(" → ")
-                    ),
-                );
-            }
-        }
-    }
-    let instances = document
-        .records::<Instance>()
-        .map(|(id, instance)| (Instance::SECTION, id, &instance.material));
-    for (section, id, material) in instances
-        .chain(document.records::<Prop>().map(|(id, prop)| (Prop::SECTION, id, &prop.material)))
-    {
-        if !material.is_empty() && !tree.library.materials.contains_key(material.as_str()) {
-            report(
-                Severity::Warning,
-                format!("{section}/{id}"),
-                "material",
-                format!("has the material {material}, which does not exist"),
-            );
-        }
-    }
-}
-
-/// Sorting by the names from the root down puts each child after its parent.
-pub fn nesting(document: &Document) -> Nesting {
-    let mut rows: Vec<(Vec<&str>, &Id)> = Vec::new();
-    for (id, _) in document.records::<Instance>() {
-        let mut names: Vec<&str> = lineage_ids(document, id).collect();
-        names.reverse();
-        rows.push((if names.len() == DEEPEST { vec![id] } else { names }, id));
-    }
-    rows.sort();
-    Nesting(
-        Instance::SECTION,
-        rows.into_iter().map(|(names, id)| (id.clone(), names.len() as u8 - 1)).collect(),
-    )
+    after(Edit::put("lamp", crate::assets::model::Prefab::default()));
+    let lamp = Instance { asset: "lamp".into(), material: "none".into(), ..Instance::default() };
+    let (first, warnings) = after(Edit::put("a", lamp));
+    let (kept, repeated) = after(Edit::set("timeline/duration", 30));
+    assert!(std::ptr::eq(&*first, &*kept) && (warnings, repeated) == (1, 1));
+    let (moved, _) = after(Edit::set("instances/a/position", [0, 2, 0]));
+    assert_eq!(Zones(moved).iter().next().unwrap().world_from_asset.translation.y, 2.0);
 }

@@ -73,8 +73,7 @@ pub fn import(request: &Request) -> Result<Imported, FileError> {
         settings.units = request.options.units;
         edits.push(Edit::put(id.clone(), settings.clone()));
     }
-    let scale = settings.units.map_or(1.0, |units| units.metres() / parsed.metres_per_unit)
-        * settings.scale.unwrap_or(1.0);
+    let scale = settings.stretch(&parsed);
     let ready = ReadyModel::new(Source::file_of(&id).into(), parsed.clone(), Vec::new());
     report.splice(
         0..0,
