@@ -1,5 +1,6 @@
 //! The sample's materials.
 
+use limelight_api::object;
 use limelight_document::Edit;
 use serde_json::{Value, json};
 
@@ -9,11 +10,8 @@ fn glass(color: [f64; 3], opacity: f64) -> Value {
     json!({"shading": "metallic_roughness", "transparency": "glass", "color": color, "opacity": opacity, "roughness": 0.08, "double_sided": true})
 }
 
-fn with(mut base: Value, more: Value) -> Value {
-    base.as_object_mut()
-        .into_iter()
-        .for_each(|own| own.extend(limelight_api::object(more.clone())));
-    base
+fn with(base: Value, more: Value) -> Value {
+    Value::Object(object(base).into_iter().chain(object(more)).collect())
 }
 
 pub fn edits() -> Vec<Edit> {

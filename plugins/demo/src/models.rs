@@ -8,7 +8,7 @@ use limelight_world::Vertex;
 
 use crate::File;
 use crate::room::OCULUS;
-use crate::shop::{Shop, rounded, white};
+use crate::shop::{Shop, cut_corners, white};
 
 pub const DESK_TOP: f32 = 0.8;
 pub const STICK_M: f32 = 0.13;
@@ -106,7 +106,7 @@ fn made(build: impl FnOnce(&mut Shop)) -> Vec<u8> {
 }
 
 fn turned(profile: &[(f32, f32)]) -> Vec<u8> {
-    made(|shop| shop.turned("surface", [0.0; 3], 32, &rounded(profile)))
+    made(|shop| shop.turned("surface", [0.0; 3], 32, &cut_corners(profile)))
 }
 
 /// It fills a unit cube behind its spine, on which the texture coordinates run from 0 to 1.
@@ -148,7 +148,7 @@ fn book(shop: &mut Shop) {
 fn desk(shop: &mut Shop) {
     shop.block("wood", [-1.0, DESK_TOP - 0.045, -0.48], [1.0, DESK_TOP, 0.48]);
     shop.block("wood", [-0.9, 0.62, -0.4], [0.9, DESK_TOP - 0.045, 0.4]);
-    let leg = rounded(&[
+    let leg = cut_corners(&[
         (0.04, 0.0),
         (0.02, 0.08),
         (0.03, 0.2),
@@ -218,7 +218,7 @@ fn hourglass(shop: &mut Shop) {
         "glass",
         [0.0; 3],
         28,
-        &rounded(&bulbs.map(|(radius, height): (f32, f32)| (radius.max(0.004), height))),
+        &cut_corners(&bulbs.map(|(radius, height): (f32, f32)| (radius.max(0.004), height))),
     );
     shop.turned(
         "sand",
@@ -278,7 +278,7 @@ fn platform(shop: &mut Shop) {
         (0.05, 0.56),
         (0.16, 0.62),
     ];
-    shop.turned("gilt", [0.0; 3], 32, &rounded(&pedestal));
+    shop.turned("gilt", [0.0; 3], 32, &cut_corners(&pedestal));
     let mut random = Random::named("root");
     for shard in 0..70_u8 {
         let share = f32::from(shard) / 70.0;

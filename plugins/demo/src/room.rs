@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{Affine3A, Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 
-use crate::shop::{Shop, rounded, white};
+use crate::shop::{Shop, cut_corners, white};
 use crate::{File, bay};
 
 pub const FILE: File = ("library.glb", library);
@@ -109,7 +109,7 @@ fn hearth(shop: &mut Shop) {
         (0.48, 0.05),
         (0.475, 0.0),
     ];
-    shop.turned("gilt", [0.0; 3], 72, &rounded(&moulding));
+    shop.turned("gilt", [0.0; 3], 72, &cut_corners(&moulding));
     for bead in 0..72 {
         let place = (Vec2::from_angle(bead as f32 * PI / 36.0) * 0.527).extend(0.048).xzy();
         shop.add("gilt", Affine3A::IDENTITY, |mesh| {
@@ -168,7 +168,7 @@ fn column(shop: &mut Shop) {
             "gilt",
             foot,
             16,
-            &rounded(&capital.map(|(radius, rise)| (radius, height_m + rise))),
+            &cut_corners(&capital.map(|(radius, rise)| (radius, height_m + rise))),
         );
     }
     let curl = |step: u8| {

@@ -107,7 +107,7 @@ impl Shop {
 }
 
 /// Rounds a line's corners, by cutting each twice (Chaikin, 1974).
-pub fn rounded(points: &[(f32, f32)]) -> Vec<(f32, f32)> {
+pub fn cut_corners(points: &[(f32, f32)]) -> Vec<(f32, f32)> {
     let cut = |points: Vec<Vec2>, _| {
         let inner = points
             .windows(2)

@@ -27,7 +27,7 @@ pub fn balls_of(snapshot: Snapshot, id: &Id) -> Vec<Vec4> {
     let flocks = Flying::all(snapshot)
         .filter(|own| own.flock.asset.is_empty() && is_own(&own.flock.metaballs));
     let flying = flocks.flat_map(|own| own.boids()).map(|(boid, size)| boid.position.extend(size));
-    by_hand.map(|(_, own)| single(own.position).extend(own.radius as f32)).chain(flying).collect()
+    by_hand.map(|(_, own)| own.sphere()).chain(flying).collect()
 }
 
 pub fn finish(snapshot: Snapshot, scene: &mut Scene) {

@@ -2,6 +2,7 @@
 //!
 //! They are added to a picture after its cube maps, which do not show them.
 
+mod commands;
 mod draw;
 mod flights;
 mod model;
@@ -40,7 +41,7 @@ pub fn register(registry: &mut Registry) {
     });
     registry.boxes.push(tool::bounds);
     registry.tools.push(tool::tool());
-    registry.commands.extend(tool::COMMANDS);
+    registry.commands.extend(commands::COMMANDS);
     registry.panels.push(PanelKind {
         title: panel::TITLE,
         icon: icons::ICON_BUBBLE_CHART,

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Vec3, Vec4};
 use limelight_api::Lifetimes;
 use limelight_document::{Document, Id, Record};
 use limelight_flock::Rules;
@@ -97,6 +97,13 @@ impl Default for Ball {
             hidden: false,
             locked: false,
         }
+    }
+}
+
+impl Ball {
+    /// Its centre and its radius.
+    pub fn sphere(&self) -> Vec4 {
+        single(self.position).extend(self.radius as f32)
     }
 }
 

@@ -7,9 +7,9 @@ use limelight_api::widgets::{self, Properties, Row, body, header, properties};
 use limelight_api::{Cx, Icon, Panel, counted, icons, theme};
 use limelight_document::Record;
 
+use crate::commands;
 use crate::flights::Flying;
 use crate::model::{Ball, Flock, Metaballs};
-use crate::tool;
 
 pub const TITLE: &str = "Effects";
 
@@ -41,10 +41,10 @@ impl Panel for EffectsPanel {
                 (
                     "Flock",
                     "Boids that chase a target round the middle of the view",
-                    tool::ADD_FLOCK,
+                    commands::ADD_FLOCK,
                 ),
-                ("Metaballs", "A new surface, with three balls", tool::ADD_METABALLS),
-                ("Ball", "One more, in the selected metaballs", tool::ADD_BALL),
+                ("Metaballs", "A new surface, with three balls", commands::ADD_METABALLS),
+                ("Ball", "One more, in the selected metaballs", commands::ADD_BALL),
             ] {
                 if widgets::button(ui, icons::ICON_ADD, label, help, false).clicked() {
                     (command.run)(cx);

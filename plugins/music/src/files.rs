@@ -109,7 +109,7 @@ impl<'a> Midi<'a> {
     }
 
     pub fn record_path(&self) -> String {
-        format!("{}/{}", MidiFile::SECTION, self.id)
+        MidiFile::path(&self.id)
     }
 
     pub fn score(&self) -> Result<Arc<Score>, MidiError> {

@@ -101,7 +101,7 @@ pub fn follow(document: &Document) -> Vec<Edit> {
 /// Of those that are as they were given.
 pub fn removals(document: &Document, given: &BTreeMap<String, (String, f64)>) -> Vec<Edit> {
     let untouched = given.values().filter(|given| is_untouched(document, given));
-    untouched.map(|(id, _)| Edit::unset(format!("{}/{id}", Marker::SECTION))).collect()
+    untouched.map(|(id, _)| Edit::unset(Marker::path(id))).collect()
 }
 
 fn is_untouched(document: &Document, (id, time): &(String, f64)) -> bool {

@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3, vec2, vec3};
 
 use super::{noise, picture, ramp, stars};
-use crate::shop::rounded;
+use crate::shop::cut_corners;
 
 /// In hundredths of the picture, from the breast up over the face and down the back.
 const PROFILE: [(f32, f32); 49] = [
@@ -63,7 +63,7 @@ const STRETCH: Vec2 = vec2(1.0, 1.25);
 /// `paint` is also given the distance from the outline, which is negative inside.
 pub fn painting(paint: fn(Vec2, f32) -> Vec3) -> Vec<u8> {
     let outline: Vec<_> =
-        rounded(&PROFILE).into_iter().map(|own| Vec2::from(own) / 100.0 * STRETCH).collect();
+        cut_corners(&PROFILE).into_iter().map(|own| Vec2::from(own) / 100.0 * STRETCH).collect();
     picture([560, 700], |uv| {
         let (point, mut nearest, mut sign) = (uv * STRETCH, f32::MAX, 1.0);
         for pair in outline.windows(2) {

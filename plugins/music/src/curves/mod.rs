@@ -38,7 +38,7 @@ impl Operation for Recipe {
             name => return Err(format!("there is a curve `{name}` already; choose another name")),
         };
         let stale = document.records::<Self>().filter(|(_, recipe)| *recipe.curve == *curve);
-        let mut edits: Vec<_> = stale.map(|(id, _)| Edit::unset(path_of(id))).collect();
+        let mut edits: Vec<_> = stale.map(|(id, _)| Edit::unset(Recipe::path(id))).collect();
         let id = document
             .apply(&edits)
             .map_err(|error| error.to_string())?
@@ -51,7 +51,7 @@ impl Operation for Recipe {
         };
         edits.extend([
             Edit::put(curve, CurveFile::default()),
-            Edit::set(path_of(&id), recipe),
+            Edit::set(Recipe::path(&id), recipe),
             Edit::put(id, Made::default()),
         ]);
         Ok(edits)
@@ -86,10 +86,6 @@ impl Operation for Reset {
     }
 }
 
-pub fn path_of(recipe: &str) -> String {
-    format!("{}/{recipe}", Recipe::SECTION)
-}
-
 /// A lane `Bass Drum (Kit)` gives `bass_drum`.
 pub fn name_for(document: &Document, lane: &str) -> Id {
     let name = lane.split(" (").next().unwrap_or(lane).to_lowercase();
@@ -122,7 +118,7 @@ pub fn follow(document: &Document) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (id, made) in document.records::<Made>() {
         match document.record::<Recipe>(id) {
-            None => edits.push(Edit::unset(format!("{}/{id}", Made::SECTION))),
+            None => edits.push(Edit::unset(Made::path(id))),
             // The recipe waits, since the curve's file may only have a typing mistake in it.
             Some(recipe) if !made.orphaned && find_curve(document, &recipe.curve).is_none() => {
                 edits.push(Edit::put(id.clone(), Made { orphaned: true, ..made.clone() }));
@@ -134,9 +130,7 @@ pub fn follow(document: &Document) -> Vec<Edit> {
     for own in in_use(document) {
         let made = document.record::<Made>(own.id).unwrap_or(&nothing);
         if made.orphaned && !HandEdits::find(made, own.curve.keys()).is_related() {
-            edits.extend(
-                [path_of(own.id), format!("{}/{}", Made::SECTION, own.id)].map(Edit::unset),
-            );
+            edits.extend([Recipe::path(own.id), Made::path(own.id)].map(Edit::unset));
         } else {
             edits.extend(own.remake(document, made).into_iter().flatten());
         }
@@ -216,7 +210,7 @@ pub fn problems(document: &Document) -> impl Iterator<Item = Problem> {
     in_use(document).filter_map(|own| {
         let (name, trouble) = (&own.name, own.trouble(document)?);
         let message = format!("The curve {name} stays as it is, since {trouble}. Choose other notes for it, or detach it.");
-        let problem = Problem::new(Severity::Warning, message).about(format!("{}/{name}", CurveFile::SECTION));
-        Some(problem.fix("Detach", vec![Edit::unset(path_of(own.id))]))
+        let problem = Problem::new(Severity::Warning, message).about(CurveFile::path(name));
+        Some(problem.fix("Detach", vec![Edit::unset(Recipe::path(own.id))]))
     })
 }

@@ -4,7 +4,7 @@ use egui::{Ui, vec2};
 use limelight_api::theme::{self, ROW};
 use limelight_api::widgets::{self, Properties, Row, body, icon_button, list_row, properties};
 use limelight_api::{Cx, counted, icons};
-use limelight_document::Edit;
+use limelight_document::{Edit, Record};
 use limelight_sound::midi::{Lane, Note};
 
 use super::{removal, section};
@@ -73,7 +73,7 @@ fn file_buttons(ui: &mut Ui, cx: &mut Cx, midi: &Midi, record: &MidiFile) {
         let document = cx.document();
         let made = curves::in_use(document)
             .filter(|own| crate::files::source_id(&own.recipe.file) == midi.id);
-        let records = made.map(|own| curves::path_of(own.id)).chain([midi.record_path()]);
+        let records = made.map(|own| Recipe::path(own.id)).chain([midi.record_path()]);
         let edits =
             records.map(Edit::unset).chain(markers::removals(document, &record.given_markers));
         cx.edit(format!("Remove {}", midi.id), edits.chain(removal(document, &midi.id)));

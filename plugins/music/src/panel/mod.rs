@@ -98,7 +98,7 @@ fn invite(ui: &mut Ui, cx: &mut Cx, words: &str, label: &str) {
 
 /// The edit that takes a file out of the project, if it was imported.
 fn removal(document: &Document, id: &str) -> Option<Edit> {
-    document.record::<Source>(id).map(|_| Edit::unset(format!("{}/{id}", Source::SECTION)))
+    document.record::<Source>(id).map(|_| Edit::unset(Source::path(id)))
 }
 
 fn song_buttons(ui: &mut Ui, cx: &mut Cx) {

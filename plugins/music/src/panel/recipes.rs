@@ -3,9 +3,9 @@
 use egui::Ui;
 use limelight_api::widgets::{self, Properties, Row, body, list_row, properties};
 use limelight_api::{Cx, icons, theme};
-use limelight_document::Edit;
+use limelight_document::{Edit, Record};
 
-use crate::curves::{self, NoteCurve, Reset};
+use crate::curves::{self, NoteCurve, Recipe, Reset};
 
 fn newly_made() -> egui::Id {
     egui::Id::unique("newly made note curve")
@@ -68,7 +68,7 @@ fn settings(ui: &mut Ui, cx: &mut Cx, selected: &[NoteCurve]) {
             );
         }
     }
-    let paths: Vec<_> = selected.iter().map(|own| curves::path_of(own.id)).collect();
+    let paths: Vec<_> = selected.iter().map(|own| Recipe::path(own.id)).collect();
     properties(ui, cx, &paths, Properties::All);
     ui.horizontal_wrapped(|ui| {
         ui.spacing_mut().item_spacing.x = 4.0;
