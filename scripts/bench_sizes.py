@@ -143,7 +143,9 @@ TOO_LARGE: list[tuple[Case, int]] = [
     (nested_json, 1_000_000),
     (nested_svg, 100_000),
     (keys, 1_000_001),
+    (tiles, 30_000),
     (tiles, 1_000_000),
+    (outline, 100_001),
     (picture, 100_000),
     (raster, 1_000_000),
 ]

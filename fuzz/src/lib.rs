@@ -1,13 +1,20 @@
 //! One function for each fuzz target. Any input may be refused, but none may panic, hang or take all the memory.
 
+mod server;
+
 use std::hint::black_box;
 
 use limelight_bake::grid;
 use limelight_curve::Curve;
-use limelight_formats::MapFile;
+use limelight_document::Schema;
+use limelight_document::sections::{Binding, Marker, Moment, Project, Shot, Source, Timeline};
+use limelight_document::storage::Files;
+use limelight_formats::crs::{self, Projection};
+use limelight_formats::{MapFile, aerial};
 use limelight_survey::Format;
 use limelight_sync::files::{read_xml, track_file};
 use limelight_sync::protocol::Parser;
+pub use server::server;
 
 /// A `.curve` file.
 pub fn curve(bytes: &[u8]) {
@@ -20,7 +27,11 @@ pub fn curve(bytes: &[u8]) {
 
 /// OpenStreetMap, GeoJSON, KML, SVG, Maya, and curves as FBX or text.
 pub fn map(bytes: &[u8]) {
-    black_box(MapFile::read(bytes).is_ok());
+    let Ok(file) = MapFile::read(bytes) else { return };
+    let name = file.crs.clone().unwrap_or_else(|| file.guess_crs().into());
+    let placed = crs::world_around(&name, file.center())
+        .and_then(|(world, origin)| Projection::between(&name, &world, origin));
+    black_box(file.into_map(&placed.unwrap_or(Projection::local(1.0))).is_ok());
 }
 
 /// glTF, COLLADA, OBJ and its materials, FBX and Alembic.
@@ -32,28 +43,64 @@ pub fn model(bytes: &[u8]) {
 
 /// DDS, and the pictures that other crates decode.
 pub fn texture(bytes: &[u8]) {
-    black_box(limelight_formats::texture::read("picture", bytes).is_ok());
+    black_box(limelight_formats::texture::read("picture.tga", bytes).is_ok());
+    black_box((
+        aerial::is_in_color(bytes),
+        aerial::geotiff_place(bytes),
+        aerial::read(bytes).is_ok(),
+    ));
 }
 
 /// IES, `.cube` and world files.
 pub fn tables(bytes: &[u8]) {
     black_box(limelight_formats::ies::read(bytes).is_ok());
     black_box(limelight_formats::lut::read(bytes).is_ok());
-    black_box(limelight_formats::aerial::read_world_file(bytes).is_ok());
+    black_box(aerial::read_world_file(bytes).is_ok());
 }
 
-/// A MIDI file.
-pub fn midi(bytes: &[u8]) {
+/// MIDI files and songs.
+pub fn sound(bytes: &[u8]) {
+    black_box(limelight_sound::Song::decode(bytes).is_ok());
     black_box(limelight_sound::midi::Score::read(bytes).is_ok());
+}
+
+/// The files of a project's records.
+pub fn project(bytes: &[u8]) {
+    let mut schema = Schema::default();
+    let sections = [
+        Schema::add::<Project>,
+        Schema::add::<Timeline>,
+        Schema::add::<Source>,
+        Schema::add::<Binding>,
+        Schema::add::<Marker>,
+        Schema::add::<Shot>,
+    ];
+    sections.iter().for_each(|add| add(&mut schema));
+    let changes =
+        schema.sections().map(|own| (format!("{}.json", own.name), Some(bytes.into()))).collect();
+    let mut files = Files::new(schema.into());
+    files.update(&changes);
+    let document = files.document();
+    let timeline = document.settings::<Timeline>();
+    black_box((timeline.seconds_at_row(100.0), Shot::in_order(&document).len()));
+}
+
+/// A material or a post effect.
+pub fn shader(bytes: &[u8]) {
+    black_box(limelight_viewport::compile_shader(&String::from_utf8_lossy(bytes)).is_ok());
 }
 
 /// Scans, rasters and meshes.
 pub fn survey(bytes: &[u8]) {
     let folder = tempfile::tempdir().expect("there is room for a file");
-    let path = folder.path().join("survey.xyz");
-    std::fs::write(&path, bytes).expect("there is room for a file");
-    if let Some(format) = Format::of_file(&path, true) {
-        black_box(limelight_survey::read(&path, format, &Default::default()).is_ok());
+    let mut tried = Vec::new();
+    for suffix in ["xyz", "pts", "ptx", "raw", "obj"] {
+        let path = folder.path().join(format!("survey.{suffix}"));
+        std::fs::write(&path, bytes).expect("there is room for a file");
+        if let Some(format) = Format::of_file(&path, true).filter(|own| !tried.contains(own)) {
+            tried.push(format);
+            black_box(limelight_survey::read(&path, format, &Default::default()).is_ok());
+        }
     }
 }
 

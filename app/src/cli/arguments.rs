@@ -12,6 +12,8 @@ use limelight_rocket::server::{Options, parse_origin};
 use limelight_viewport::{Quality, ViewMode};
 use limelight_world::Preset;
 
+use super::values;
+
 /// An editor for game and demo artists. With no command, it opens the window.
 #[derive(Parser)]
 #[command(name = "limelight", version, args_conflicts_with_subcommands = true)]
@@ -40,7 +42,7 @@ pub enum Command {
         /// For a model or a prefab: scene places it, prefab makes a prefab of it, and asset only adds
         /// it. Every map is shapes. Terrain takes a mesh, a PNG or a table as the height of the ground.
         /// Branch makes a card of a model
-        #[arg(long = "as", value_parser = kind)]
+        #[arg(long = "as", value_parser = values::kind)]
         kind: Option<Kind>,
         /// Put the file in the place of this one, such as sources/hero.obj, keeping all that uses it
         #[arg(long, value_name = "SOURCE")]
@@ -49,7 +51,7 @@ pub enum Command {
         #[arg(long)]
         crs: Option<String>,
         /// The unit of local coordinates, or of a model's numbers: m, cm, mm, ft, us-ft or in
-        #[arg(long, value_parser = units)]
+        #[arg(long, value_parser = values::units)]
         units: Option<Units>,
         /// The size in metres of the grid that a scan or a terrain mesh goes into, or of a
         /// heightmap's pixels
@@ -110,7 +112,7 @@ pub enum Command {
         #[arg(long, value_parser = ["8", "16"])]
         bits: Option<String>,
         /// Also write the lamps and probes for godot, unity, unreal or blender
-        #[arg(long, value_name = "NAME", value_parser = engine)]
+        #[arg(long, value_name = "NAME", value_parser = values::engine)]
         engine: Option<Engine>,
     },
     /// Bake what is missing or stale of the light grid, into the project's baked/
@@ -147,16 +149,16 @@ pub enum Command {
 pub struct BakeOrder {
     pub dir: PathBuf,
     /// noon, sunset, overcast or night; it may be repeated. Without it, those ticked in light_grid: all four
-    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = preset)]
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = values::preset)]
     pub preset: Vec<Preset>,
     /// draft, default or final. Without it, light_grid/quality
-    #[arg(long, value_parser = bake_quality)]
+    #[arg(long, value_parser = values::bake_quality)]
     pub quality: Option<limelight_bake::Quality>,
     /// Only these tiles, such as E1N1,E2N1
     #[arg(long, value_delimiter = ',')]
     pub tiles: Vec<Tile>,
     /// cpu, gpu, or auto, which takes the GPU if there is a hardware adapter
-    #[arg(long, default_value = "auto", value_parser = device)]
+    #[arg(long, default_value = "auto", value_parser = values::device)]
     pub device: Choice,
 }
 
@@ -200,36 +202,36 @@ pub struct Farm {
 pub struct Render {
     pub dir: PathBuf,
     /// The file to write: PNG, EXR for luminance in cd/m², or with ffmpeg MP4, MOV, MKV or WebM
-    #[arg(long, value_parser = picture_file)]
+    #[arg(long, value_parser = values::picture_file)]
     pub out: PathBuf,
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = values::size)]
     pub size: UVec2,
     /// The time in seconds, or that of the first frame
-    #[arg(long, default_value = "0", allow_hyphen_values = true, value_parser = finite)]
+    #[arg(long, default_value = "0", allow_hyphen_values = true, value_parser = values::finite)]
     pub time: f64,
     /// One of the project's cameras. Without it, the shots, or else the main one, or else a view of everything
     #[arg(long, value_name = "ID", conflicts_with_all = ["eye", "target"])]
     pub camera: Option<String>,
     /// Where to look from
-    #[arg(long, value_name = "X,Y,Z", requires = "target", allow_hyphen_values = true, value_parser = point)]
+    #[arg(long, value_name = "X,Y,Z", requires = "target", allow_hyphen_values = true, value_parser = values::point)]
     pub eye: Option<Vec3>,
     /// What to look at
-    #[arg(long, value_name = "X,Y,Z", requires = "eye", allow_hyphen_values = true, value_parser = point)]
+    #[arg(long, value_name = "X,Y,Z", requires = "eye", allow_hyphen_values = true, value_parser = values::point)]
     pub target: Option<Vec3>,
     /// noon, sunset, overcast or night, in place of the project's sky
     #[arg(long)]
     pub sky: Option<String>,
     /// Write a sequence at this many frames a second: F_0000.png and on. A video has the timeline's rate without it
-    #[arg(long, value_parser = rate)]
+    #[arg(long, value_parser = values::rate)]
     pub fps: Option<f64>,
     /// How many frames. Without it, the sequence runs to the end of the timeline
     #[arg(long, requires = "fps", value_parser = clap::value_parser!(u32).range(1..))]
     pub frames: Option<u32>,
     /// lit, albedo, normals, wireframe, lighting, lux, probes or layers
-    #[arg(long, default_value = "lit", value_parser = mode)]
+    #[arg(long, default_value = "lit", value_parser = values::mode)]
     pub mode: ViewMode,
     /// draft, low, medium or high
-    #[arg(long, default_value = "high", value_parser = quality)]
+    #[arg(long, default_value = "high", value_parser = values::quality)]
     pub quality: Quality,
 }
 
@@ -237,7 +239,7 @@ pub struct Render {
 pub struct Play {
     pub dir: PathBuf,
     /// Where to begin, in seconds
-    #[arg(long, default_value = "0", value_parser = finite)]
+    #[arg(long, default_value = "0", value_parser = values::finite)]
     pub time: f64,
     /// Begin again at the end, rather than close
     #[arg(long)]
@@ -246,7 +248,7 @@ pub struct Play {
     #[arg(long)]
     pub window: bool,
     /// draft, low, medium or high. Without it, what suits the adapter
-    #[arg(long, value_parser = quality)]
+    #[arg(long, value_parser = values::quality)]
     pub quality: Option<Quality>,
 }
 
@@ -277,121 +279,34 @@ pub enum Sampled {
     Curve {
         name: String,
         /// A time in seconds; it may be repeated
-        #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = finite)]
+        #[arg(long, value_name = "SECONDS", allow_hyphen_values = true, value_parser = values::finite)]
         at: Vec<f64>,
         /// A row of the tempo grid; it may be repeated
-        #[arg(long, allow_hyphen_values = true, value_parser = finite)]
+        #[arg(long, allow_hyphen_values = true, value_parser = values::finite)]
         row: Vec<f64>,
     },
     /// The height of the finished terrain, in metres
     Height {
         /// A place; it may be repeated
-        #[arg(long, value_name = "X,Z", required = true, allow_hyphen_values = true, value_parser = place)]
+        #[arg(long, value_name = "X,Z", required = true, allow_hyphen_values = true, value_parser = values::place)]
         at: Vec<glam::DVec2>,
     },
     /// Direct light on a level surface from lamps and lights, with shadows, in lux
     Lux {
         /// A point; it may be repeated
-        #[arg(long, value_name = "X,Y,Z", required = true, allow_hyphen_values = true, value_parser = point)]
+        #[arg(long, value_name = "X,Y,Z", required = true, allow_hyphen_values = true, value_parser = values::point)]
         at: Vec<Vec3>,
     },
     /// Baked irradiance in lux, as RGB for the normals +X, -X, +Y, -Y, +Z and -Z
     Grid {
         /// noon, sunset, overcast or night
-        #[arg(long, value_name = "NAME", value_parser = preset)]
+        #[arg(long, value_name = "NAME", value_parser = values::preset)]
         preset: Preset,
         /// A point; it may be repeated
-        #[arg(long, value_name = "X,Y,Z", required = true, allow_hyphen_values = true, value_parser = point)]
+        #[arg(long, value_name = "X,Y,Z", required = true, allow_hyphen_values = true, value_parser = values::point)]
         at: Vec<Vec3>,
         /// Print each normal's dominant direction instead
         #[arg(long)]
         directions: bool,
     },
-}
-
-pub fn finite(text: &str) -> Result<f64, &'static str> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or("expected a number, such as 2.5")
-}
-
-fn place(text: &str) -> Result<glam::DVec2, &'static str> {
-    let parts = text.split_once(',').and_then(|(x, z)| finite(x).ok().zip(finite(z).ok()));
-    parts.map(glam::DVec2::from).ok_or("expected two numbers, such as 120,-45")
-}
-
-fn point(text: &str) -> Result<Vec3, &'static str> {
-    let parts: Option<Vec<f32>> = text
-        .split(',')
-        .map(|part| finite(part).ok().filter(|n| n.abs() < 1e7).map(|n| n as f32))
-        .collect();
-    parts
-        .and_then(|parts| <[f32; 3]>::try_from(parts).ok())
-        .map(Vec3::from)
-        .ok_or("expected three numbers, such as 0,20,-5")
-}
-
-fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
-    crate::pictures::output_of(text.as_ref()).map(|_| text.into())
-}
-
-fn rate(text: &str) -> Result<f64, &'static str> {
-    finite(text)
-        .ok()
-        .filter(|rate| (0.01..=1000.0).contains(rate))
-        .ok_or("expected a number from 0.01 to 1000")
-}
-
-/// The value whose name is that word, in any letter case.
-fn one_of<T: std::fmt::Debug + Copy>(text: &str, values: &[T]) -> Result<T, String> {
-    let names: Vec<_> = values.iter().map(|value| format!("{value:?}").to_lowercase()).collect();
-    let index = names.iter().position(|name| name.eq_ignore_ascii_case(text));
-    index.map(|index| values[index]).ok_or_else(|| format!("expected one of {}", names.join(", ")))
-}
-
-fn kind(text: &str) -> Result<Kind, String> {
-    one_of(
-        text,
-        &[Kind::Scene, Kind::Prefab, Kind::Asset, Kind::Shapes, Kind::Terrain, Kind::Branch],
-    )
-}
-
-fn preset(text: &str) -> Result<Preset, String> {
-    one_of(text, &Preset::ALL)
-}
-
-fn bake_quality(text: &str) -> Result<limelight_bake::Quality, String> {
-    one_of(text, &limelight_bake::Quality::ALL)
-}
-
-fn device(text: &str) -> Result<Choice, String> {
-    one_of(text, &Choice::ALL)
-}
-
-fn engine(text: &str) -> Result<Engine, String> {
-    one_of(text, &Engine::ALL)
-}
-
-fn mode(text: &str) -> Result<ViewMode, String> {
-    one_of(text, &ViewMode::ALL)
-}
-
-fn quality(text: &str) -> Result<Quality, String> {
-    one_of(text, &Quality::ALL)
-}
-
-fn size(text: &str) -> Result<UVec2, &'static str> {
-    let sides = text
-        .split_once(['x', 'X'])
-        .and_then(|(width, height)| Some(UVec2::new(width.parse().ok()?, height.parse().ok()?)));
-    sides
-        .filter(|sides| sides.min_element() > 0)
-        .ok_or("expected a width and a height, such as 1920x1080")
-}
-
-fn units(text: &str) -> Result<Units, &'static str> {
-    serde_json::from_value(text.to_lowercase().into())
-        .map_err(|_| "expected m, cm, mm, ft, us-ft or in")
 }

@@ -1,9 +1,8 @@
-//! `limelight bake`, and `sample grid`.
+//! `limelight bake`.
 
 use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, bail};
-use glam::Vec3;
 use limelight_api::{Depth, World, counted};
 use limelight_derive::Tile;
 use limelight_lightgrid::bake::{Device, Order, Shard, bake_tile};
@@ -14,7 +13,7 @@ use limelight_world::Preset;
 use serde_json::json;
 
 use super::arguments::{Bake, BakeOrder};
-use super::project::Project;
+use super::project::{Project, sound};
 use super::{answer, tell, with_bar};
 
 /// What is to be baked.
@@ -24,13 +23,14 @@ pub struct Work {
     pub tiles: Vec<Tile>,
 }
 
-fn plan(project: &mut Project) -> Result<Plan> {
+pub fn plan(project: &mut Project) -> Result<Plan> {
     project.require(|section, _| section != "curves")?;
-    let world =
-        World::derive_to(Depth::Baking, project.registry, &project.document, &mut project.engine);
-    if let Some(problem) = world.first_error() {
-        bail!("{}", problem.message);
-    }
+    let world = sound(World::derive_to(
+        Depth::Baking,
+        project.registry,
+        &project.document,
+        &mut project.engine,
+    ))?;
     let plan = world.channels.get::<Plan>().context("this build has no light grids")?;
     plan.refusal.clone().map_or_else(|| Ok(plan.clone()), |cause| Err(anyhow!(cause)))
 }
@@ -109,35 +109,4 @@ pub fn bake(mut project: Project, arguments: &Bake) -> Result<()> {
             )
         }
     })
-}
-
-/// What `check` and `export` say of a bake that is stale or damaged. The world has the plan, if anything is baked.
-pub fn faults(project: &Project, world: &World) -> Vec<String> {
-    let Some(plan) = world.channels.get::<Plan>() else { return Vec::new() };
-    let (catalog, order) =
-        (Catalog::read(project.bakes.folder()), Order::of(&GridSettings::default()));
-    let stale = Status::of(plan, &catalog, &order).staleness(Preset::ALL);
-    catalog.faults.values().map(ToString::to_string).chain(stale).collect()
-}
-
-pub fn sample_grid(
-    mut project: Project,
-    preset: Preset,
-    points: &[Vec3],
-    directions: bool,
-) -> Result<()> {
-    let (plan, folder) = (plan(&mut project)?, project.bakes.folder());
-    let samples = limelight_lightgrid::sample(&plan, folder, preset, points)
-        .map_err(|cause| anyhow!(cause))?;
-    let stale = Status::of(&plan, &Catalog::read(folder), &Order::of(&GridSettings::default()))
-        .staleness([preset]);
-    stale
-        .iter()
-        .chain(samples.iter().flat_map(|own| &own.1))
-        .for_each(|note| tell(format!("note: {note}")));
-    let faces = samples.iter().map(|(own, _)| {
-        [0, 1, 2, 3, 4, 5]
-            .map(|face| if directions { own.direction(face) } else { own.0[face].lux })
-    });
-    answer(serde_json::to_string(&faces.collect::<Vec<_>>())?)
 }

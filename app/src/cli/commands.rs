@@ -3,24 +3,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::ArgMatches;
-use glam::Vec3;
-use limelight_api::{
-    Depth, Emitters, Problem, Registry, Severity, Snapshot, World, counted, export, import,
-};
-use limelight_curve::TimeUnit;
-use limelight_derive::Keyed;
-use limelight_document::sections::{Source, SourceFile, Timeline};
+use limelight_api::{Registry, counted, export, import};
+use limelight_document::sections::{Source, SourceFile};
 use limelight_document::storage::{Fault, MAX_FILE_BYTES, Store, parse_json, read_file};
-use limelight_document::{Edit, Id, Record, animate};
-use limelight_trace::{Scenery, horizontal_lux};
-use limelight_world::Camera;
+use limelight_document::{Edit, Id, Record};
 use serde_json::{Value, json};
 
-use super::arguments::{Command, Play, Render, Sampled};
-use super::project::Project;
+use super::arguments::Command;
+use super::check::check;
+use super::pictures::{play, render};
+use super::project::{Project, sound};
 use super::{answer, bake, tell, with_bar};
-use crate::pictures::{Shoot, Viewpoint, frame_count};
-use crate::player;
 
 pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Result<()> {
     let open = |dir: &Path| Project::open(registry, dir);
@@ -69,26 +62,8 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
         ),
         Command::Bake(arguments) => bake::bake(open(&arguments.order.dir)?, &arguments),
         Command::Farm(arguments) => super::farm::farm(open(&arguments.order.dir)?, &arguments),
-        Command::Sample { dir, what: Sampled::Grid { preset, at, directions } } => {
-            bake::sample_grid(open(&dir)?, preset, &at, directions)
-        }
         Command::Render(arguments) => render(open(&arguments.dir)?, &arguments),
-        Command::Sample { dir, what: Sampled::Curve { name, at, row } } => {
-            let curve = matches
-                .subcommand_matches("sample")
-                .and_then(|sample| sample.subcommand_matches("curve"));
-            let places =
-                |flag| curve.and_then(|curve| curve.indices_of(flag)).into_iter().flatten();
-            let mut times: Vec<_> =
-                places("at").zip(at).map(|(place, at)| (place, at, false)).collect();
-            times.extend(places("row").zip(row).map(|(place, row)| (place, row, true)));
-            times.sort_by_key(|time| time.0);
-            sample_curve(
-                &open(&dir)?,
-                &name,
-                times.into_iter().map(|(_, time, is_row)| (time, is_row)),
-            )
-        }
+        Command::Sample { dir, what } => super::sample::sample(open(&dir)?, what, matches),
         Command::Play(arguments) => play(open(&arguments.dir)?, &arguments),
         Command::Completions { shell } => {
             let mut script = Vec::new();
@@ -101,8 +76,6 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
             answer(String::from_utf8(script)?)
         }
         Command::Serve(arguments) => super::serve::serve(arguments),
-        Command::Sample { dir, what: Sampled::Height { at } } => sample_height(open(&dir)?, &at),
-        Command::Sample { dir, what: Sampled::Lux { at } } => sample_lux(open(&dir)?, &at),
         Command::Schema { section: Some(name) } => {
             let schema = registry.schema().locate(&name)?.section.file_schema();
             answer(format!(
@@ -155,10 +128,7 @@ fn get(mut project: Project, path: Option<&str>) -> Result<()> {
         return answer(format!("{:#}", values.collect::<Result<Value>>()?));
     };
     project.require_paths(&[path])?;
-    let world = project.world_for(path);
-    if let Some(problem) = world.first_error() {
-        bail!("{}", problem.message);
-    }
+    let world = sound(project.world_for(path))?;
     answer(layout(&project.snapshot(&world).get(path)?))
 }
 
@@ -203,53 +173,6 @@ fn read_edits(file: &Path) -> Result<Vec<Edit>> {
         .collect::<Result<_, _>>()?)
 }
 
-fn check(mut project: Project, as_json: bool, max_dark_m2: Option<u32>) -> Result<()> {
-    if let Some(max_dark_m2) = max_dark_m2 {
-        let settings = project.document.get("lighting")?;
-        let is_on = |field: &&str| settings[field] != false;
-        project.document = project.document.apply(&[
-            // A project that does not measure is exported without the fill, so it is checked without.
-            Edit::set("lighting/fill", ["fill", "measure"].iter().all(is_on)),
-            Edit::set("lighting/measure", true),
-            Edit::set("lighting/limit_dark", true),
-            Edit::set("lighting/max_dark", max_dark_m2),
-        ])?;
-    }
-    let mut problems: Vec<Problem> = project.store.files().broken().map(Problem::in_file).collect();
-    let has_baked =
-        project.registry.baking_steps.iter().any(|step| (step.has_baked)(&project.bakes));
-    let depth = if has_baked { Depth::Baking } else { Depth::Drawing };
-    let world = World::derive_to(depth, project.registry, &project.document, &mut project.engine);
-    problems.extend(
-        bake::faults(&project, &world).into_iter().map(|fault| Problem::new(Severity::Note, fault)),
-    );
-    problems.extend(world.problems);
-    problems.extend(import::original_problems(&project.document, Some(project.store.root())));
-    problems.sort_by_key(|problem| problem.severity);
-    if as_json {
-        answer(format!(
-            "{:#}",
-            json!({ "problems": problems.iter().map(Problem::to_json).collect::<Value>() })
-        ))?;
-    } else if problems.is_empty() {
-        answer("No problems.")?;
-    } else {
-        problems.iter().try_for_each(|problem| {
-            answer(format!("{}: {}", problem.severity.word(), problem.message))
-        })?;
-    }
-    let serious: Vec<_> =
-        problems.iter().filter(|problem| problem.severity < Severity::Note).collect();
-    match serious.first() {
-        Some(first) => bail!(
-            "{} to see to, beginning with: {}",
-            counted(serious.len(), "problem"),
-            first.message
-        ),
-        None => Ok(()),
-    }
-}
-
 fn export(
     mut project: Project,
     names: &[String],
@@ -273,7 +196,9 @@ fn export(
         .problems
         .iter()
         .for_each(|problem| tell(format!("{}: {}", problem.severity.word(), problem.message)));
-    bake::faults(&project, &world).iter().for_each(|fault| tell(format!("warning: {fault}")));
+    limelight_lightgrid::faults(project.snapshot(&world))
+        .iter()
+        .for_each(|fault| tell(format!("warning: {fault}")));
     if let [manifest] = &written[..] {
         tell(format!("note: the project has nothing to export, so there is only {manifest}"));
     }
@@ -281,115 +206,4 @@ fn export(
         .into_iter()
         .for_each(|note| tell(format!("note: {note}")));
     answer(format!("Wrote {} to {}", counted(written.len(), "file"), out.display()))
-}
-
-fn render(mut project: Project, arguments: &Render) -> Result<()> {
-    project.require(|_, _| true)?;
-    let viewpoint = match (arguments.eye.zip(arguments.target), &arguments.camera) {
-        (Some((eye, target)), _) if eye == target => {
-            bail!("--eye and --target are the same point, so there is no direction to look in")
-        }
-        (Some((eye, target)), _) => Viewpoint::Fixed(Camera::looking(eye, target)),
-        (None, Some(id)) => Viewpoint::Named(id.as_str().into()),
-        (None, None) => Viewpoint::Opening,
-    };
-    let to_the_end =
-        |rate| frame_count(arguments.time, project.document.settings::<Timeline>().duration, rate);
-    let shoot = Shoot {
-        out: arguments.out.clone(),
-        size: arguments.size,
-        viewpoint,
-        time_s: arguments.time,
-        frames: arguments
-            .fps
-            .or(crate::video::suffix_of(&arguments.out)
-                .map(|_| project.document.settings::<Timeline>().fps))
-            .map(|rate| (rate, arguments.frames.unwrap_or_else(|| to_the_end(rate)))),
-        edits: arguments.sky.iter().flat_map(|sky| limelight_api::sky_edits(sky)).collect(),
-        mode: arguments.mode,
-        quality: arguments.quality,
-    };
-    let world = project.derive_all();
-    for problem in world.problems.iter().filter(|problem| problem.severity == Severity::Warning) {
-        tell(format!("warning: {}", problem.message));
-    }
-    with_bar(|progress| shoot.take(project.snapshot(&world), progress))
-}
-
-fn play(mut project: Project, arguments: &Play) -> Result<()> {
-    project.require(|_, _| true)?;
-    let world = project.derive_all();
-    if let Some(problem) = world.first_error() {
-        bail!("{}", problem.message);
-    }
-    let document = project
-        .document
-        .apply([&Edit::set("timeline/looping", false)])
-        .unwrap_or_else(|_| project.document.clone());
-    let &Play { time: from_s, repeat: repeats, window: is_windowed, quality, .. } = arguments;
-    let snapshot = Snapshot { document: &document, ..project.snapshot(&world) };
-    player::run(snapshot, player::Options { from_s, repeats, is_windowed, quality })
-}
-
-/// Each time says whether it is in rows.
-fn sample_curve(
-    project: &Project,
-    name: &str,
-    times: impl Iterator<Item = (f64, bool)>,
-) -> Result<()> {
-    let found = animate::find_curve(&project.document, name);
-    project.require(|section, file| {
-        section == "timeline" || section == "curves" && (file == name || found.is_none())
-    })?;
-    let (id, curve) =
-        found.ok_or_else(|| anyhow!("there is no curve `{name}`; `get curves` lists them"))?;
-    let bindings = animate::bindings_by_curve(&project.document).remove(&id).unwrap_or_default();
-    let curve = animate::as_played(&project.document, curve, &bindings);
-    let timeline = project.document.settings::<Timeline>();
-    let values = times.map(|(time, is_row)| {
-        let values = curve.sample(match (is_row, curve.unit) {
-            (true, TimeUnit::Rows) => time,
-            (true, TimeUnit::Seconds) => timeline.seconds_at_row(time),
-            (false, unit) => timeline.time_in(unit, time),
-        });
-        if curve.channels() == 1 { json!(values[0]) } else { json!(values[..curve.channels()]) }
-    });
-    answer(values.collect::<Value>())
-}
-
-fn sample_height(mut project: Project, places: &[glam::DVec2]) -> Result<()> {
-    project.require(|_, _| true)?;
-    let world = project.derive();
-    if let Some(problem) = world.first_error() {
-        bail!("{}", problem.message);
-    }
-    let terrain = project
-        .snapshot(&world)
-        .terrain()
-        .context("the project has no terrain; import a survey or a course")?;
-    for place in
-        places.iter().filter(|&&place| !terrain.bounds.grown(terrain.cell_m).contains(place))
-    {
-        tell(format!(
-            "note: {},{} is beyond the terrain, and has the height of its edge",
-            place.x, place.y
-        ));
-    }
-    answer(serde_json::to_string(
-        &places.iter().map(|&place| terrain.height(place) as f32).collect::<Vec<_>>(),
-    )?)
-}
-
-/// Of the scene at rest, with the street lamps on.
-fn sample_lux(mut project: Project, points: &[Vec3]) -> Result<()> {
-    project.require(|section, _| section != "curves")?;
-    let world = project.derive_all();
-    if let Some(problem) = world.first_error() {
-        bail!("{}", problem.message);
-    }
-    let scenery = world.channels.get::<Keyed<Scenery>>().cloned().unwrap_or_default();
-    let tiles = || world.channels.all().flat_map(|Emitters(tiles)| tiles.values());
-    let lux =
-        |&point: &Vec3| horizontal_lux(point, tiles().flat_map(|own| own.iter()), &scenery) as f32;
-    answer(serde_json::to_string(&points.iter().map(lux).collect::<Vec<_>>())?)
 }

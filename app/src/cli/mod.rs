@@ -3,11 +3,15 @@
 
 mod arguments;
 mod bake;
+mod check;
 mod commands;
 mod farm;
 mod operations;
+mod pictures;
 mod project;
+mod sample;
 mod serve;
+mod values;
 
 use std::io::Write;
 use std::process::ExitCode;

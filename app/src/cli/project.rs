@@ -15,6 +15,14 @@ pub struct Project<'a> {
     pub bakes: Bakes,
 }
 
+/// The world, unless an error has left its results missing or wrong.
+pub fn sound(world: World) -> Result<World> {
+    match world.first_error() {
+        Some(problem) => bail!("{}", problem.message),
+        None => Ok(world),
+    }
+}
+
 impl<'a> Project<'a> {
     pub fn open(registry: &'a Registry, dir: &Path) -> Result<Self> {
         let store = Store::open(dir, registry.schema().clone())?;
@@ -85,7 +93,13 @@ impl<'a> Project<'a> {
             _ if self.registry.baking_steps.iter().any(serves) => {
                 World::derive_to(Depth::Baking, self.registry, &self.document, &mut self.engine)
             }
-            _ if self.registry.details(path).is_some() => self.derive_all(),
+            _ if let Some(details) = self.registry.details(path) => {
+                if details.draws {
+                    self.derive_all()
+                } else {
+                    self.derive()
+                }
+            }
             Some(generated) if (generated.draws)(&self.document) => self.derive_all(),
             Some(_) => self.derive(),
             None => World::default(),

@@ -9,7 +9,8 @@ use limelight_api::{Clock, counted};
 use limelight_document::sections::Timeline;
 use limelight_rocket::server::{Options, Server};
 
-use super::arguments::{Serve, finite};
+use super::arguments::Serve;
+use super::values::finite;
 use super::{answer, tell};
 use crate::editor::{Editor, Wake};
 

@@ -135,14 +135,48 @@ fn kinds(ui: &mut Ui, cx: &mut Cx, shown: &str) {
 
 /// The plain values of something that cannot be edited.
 fn facts(ui: &mut Ui, values: &Value) {
-    for (name, value) in values.as_object().into_iter().flatten() {
-        let text = match value {
-            Value::String(text) if !text.is_empty() => label_of(text),
-            Value::Number(number) if name == "area" => format!("{number} m²"),
-            Value::Number(number) if number.is_f64() => format!("{number} m"),
-            Value::Number(number) => number.to_string(),
-            _ => continue,
-        };
-        property_row(ui, &label_of(name), "", false, |ui| ui.horizontal(|ui| ui.label(text)));
+    for (label, text) in
+        values.as_object().into_iter().flatten().filter_map(|(name, value)| fact(name, value))
+    {
+        property_row(ui, &label, "", false, |ui| {
+            ui.horizontal(|ui| ui.add(egui::Label::new(text).truncate()))
+        });
     }
+}
+
+/// A label and a value with its unit. The title has the id, and the note the reason.
+fn fact(name: &str, value: &Value) -> Option<(String, String)> {
+    let units = [("_m2", " m²"), ("_lux", " lx"), ("_deg", "°")];
+    let named =
+        units.into_iter().find_map(|(suffix, unit)| Some((name.strip_suffix(suffix)?, unit)));
+    let plain = if name == "area" {
+        " m²"
+    } else if value.is_f64() {
+        " m"
+    } else {
+        ""
+    };
+    let (stem, unit) = named.unwrap_or((name, plain));
+    let text = match value {
+        _ if ["id", "reason"].contains(&name) => return None,
+        Value::String(text) if !text.is_empty() => label_of(text),
+        Value::Number(number) => format!("{}{unit}", number.as_f64()?),
+        Value::Array(parts) => {
+            let parts: Option<Vec<_>> =
+                parts.iter().map(|own| Some(own.as_f64()?.to_string())).collect();
+            format!("{} m", parts.filter(|own| !own.is_empty())?.join(", "))
+        }
+        _ => return None,
+    };
+    Some((label_of(stem), text))
+}
+
+#[test]
+fn a_fact_takes_its_unit_from_its_name() {
+    let shown =
+        |name, value: Value| fact(name, &value).map(|(label, text)| format!("{label}: {text}"));
+    assert_eq!(shown("target_lux", 1.5.into()).unwrap(), "Target: 1.5 lx");
+    assert_eq!(shown("area_m2", 22.into()).unwrap(), "Area: 22 m²");
+    assert_eq!(shown("min", [-512.0, 0.5].into()).unwrap(), "Min: -512, 0.5 m");
+    assert_eq!(shown("points", [[0.0, 1.0]].into()), None);
 }

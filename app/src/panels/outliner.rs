@@ -5,7 +5,7 @@ use limelight_api::widgets::{self, Row};
 use limelight_api::{Collection, Cx, Nesting, Panel, grouped, icons};
 use limelight_document::Id;
 
-/// A collection this small, of things the artist made, starts open.
+/// A collection this small, of things the artist made, starts open, unless it is for other work than the project's.
 const OPEN_UP_TO: usize = 6;
 
 #[derive(Default)]
@@ -48,11 +48,19 @@ impl Panel for Outliner {
             self.counts = (snapshot.world.serial, BTreeMap::new());
         }
         let mut lines: Vec<(&Collection, Line)> = Vec::new();
-        for collection in &snapshot.registry.collections {
+        let workspace = snapshot.world.workspace();
+        let is_foreign = |own: &Collection| {
+            workspace.is_some_and(|workspace| snapshot.registry.is_foreign(own.section, workspace))
+        };
+        let mut collections: Vec<_> =
+            snapshot.registry.collections.iter().map(|own| (is_foreign(own), own)).collect();
+        collections.sort_by_key(|own| own.0);
+        for (is_foreign, collection) in collections {
             let is_open = |count| {
                 !search.is_empty()
                     || (collection.generated.is_none()
                         && count <= OPEN_UP_TO
+                        && !is_foreign
                         && collection.section != "sources"
                         || collection.section == "instances")
                         != self.toggled.contains(collection.section)

@@ -31,7 +31,7 @@ impl App {
                 ui.spacing_mut().button_padding.x = theme::GAP;
                 ui.spacing_mut().item_spacing.x = 2.0;
                 for menu in MENUS {
-                    ui.menu_button(menu, |ui| self.menu(ui, menu));
+                    ui.menu_button(menu, |ui| widgets::long_menu(ui, |ui| self.menu(ui, menu)));
                 }
                 if self.editor.is_none() {
                     return;

@@ -56,8 +56,10 @@ impl Table {
     }
 
     fn add_from_plugins(&mut self, registry: &limelight_api::Registry) {
-        for command in &registry.commands {
-            if command.menu == self.menu {
+        let (menu, mut is_first) = (self.menu, true);
+        for group in registry.command_groups() {
+            for (index, command) in group.iter().filter(|own| own.menu == menu).enumerate() {
+                self.starts_group |= !std::mem::take(&mut is_first) && index == 0;
                 self.on_cx(command.label, command.keys, command.run);
             }
         }
@@ -130,7 +132,7 @@ impl App {
         table.add_from_plugins(&self.registry);
         table.group("Edit", true);
         table.add("Command palette…", control(Key::K), |app| {
-            app.dialog = Some(Dialog::Palette(palette::Palette::default()))
+            app.dialog = Some(Dialog::Palette(palette::Palette::with_early_keys(&app.ctx)))
         });
 
         table.group("Add", open);

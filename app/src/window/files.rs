@@ -9,7 +9,8 @@ use limelight_document::storage::PROJECT_FILE;
 use limelight_document::{Edit, Id};
 
 use super::App;
-use super::dialogs::{Dialog, ExportForm, ImportForm};
+use super::dialogs::{Dialog, ImportForm};
+use super::export_form::ExportForm;
 use super::picker::Purpose;
 use crate::editor::Editor;
 
@@ -218,13 +219,16 @@ impl App {
                     progress.report(share)
                 })
             };
+            let faults = limelight_lightgrid::faults(snapshot)
+                .into_iter()
+                .map(|own| format!("warning: {own}"));
             Box::new(move |app| match written {
                 Ok(files) => {
                     let done =
                         format!("Exported {} to {}", counted(files.len(), "file"), out.display());
                     let note =
                         export::engine_note(&options, &files).map(|note| format!("note: {note}"));
-                    app.notices.report([done].into_iter().chain(note).collect())
+                    app.notices.report([done].into_iter().chain(faults).chain(note).collect())
                 }
                 Err(error) => app.notices.error(format!("Not exported: {error}")),
             })

@@ -4,6 +4,7 @@ mod bars;
 mod commands;
 mod dialogs;
 mod dock;
+mod export_form;
 mod files;
 mod frame;
 mod jobs;
@@ -11,8 +12,10 @@ mod launch;
 mod layout;
 mod notices;
 mod palette;
+mod panes;
 mod picker;
 mod preferences;
+mod questions;
 mod screenshot;
 mod shell;
 mod start;
@@ -21,7 +24,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Ui, ViewportId};
-use limelight_api::{Action, Cx, Extent, Registry, Snapshot, View, Workspace, theme};
+use limelight_api::{Action, Cx, Registry, Snapshot, View, Workspace, theme};
 use limelight_document::sections::CurveFile;
 use limelight_document::storage::Recovery;
 use limelight_document::{History, Record};
@@ -211,16 +214,12 @@ impl App {
     fn take_first_look(&mut self) {
         let Some(editor) = self.editor.as_mut().filter(|_| self.first_look) else { return };
         let snapshot = editor.snapshot();
-        let largest = snapshot
-            .world
-            .channels
-            .all::<Extent>()
-            .max_by_key(|extent| (extent.0.max - extent.0.min).length() as u32);
+        let fitting = snapshot.world.workspace();
         let is_loading = snapshot.world.report.loading > 0;
-        if largest.is_some() && !is_loading || editor.deriver.is_current() {
+        if fitting.is_some() && !is_loading || editor.deriver.is_current() {
             let has_curves = snapshot.ids(CurveFile::SECTION).next().is_some();
             let otherwise = if has_curves { Workspace::Animation } else { self.dock.workspace };
-            let workspace = largest.map_or(otherwise, |extent| extent.1);
+            let workspace = fitting.unwrap_or(otherwise);
             let (camera, main) =
                 (snapshot.opening_camera(self.dock.viewport.aspect()), snapshot.camera_on_air());
             editor.session.follows_shots = snapshot.shot().is_some();
@@ -230,6 +229,8 @@ impl App {
                 .session
                 .selection
                 .extend(editor.session.look_through.iter().map(|id| format!("cameras/{id}")));
+            // The last project may have left the light grid in front. It asks again if it still shows.
+            editor.session.is_baking = false;
             (self.dock.workspace, self.first_look) = (workspace, false);
         }
     }

@@ -1,4 +1,4 @@
-use egui::{Key, Modifiers};
+use egui::{Event, Key, Modifiers};
 use limelight_api::theme;
 use limelight_api::widgets::{self, Row};
 
@@ -12,6 +12,24 @@ pub struct Palette {
     query: String,
     highlighted: usize,
     entered: bool,
+}
+
+impl Palette {
+    /// After a slow frame, what was typed for it can come along with its shortcut.
+    pub fn with_early_keys(ctx: &egui::Context) -> Self {
+        let is_shortcut = |event: &&Event| matches!(event, Event::Key { key: Key::K, modifiers, .. } if modifiers.command);
+        let mut palette = Self::default();
+        for event in
+            ctx.input(|input| input.events.clone()).iter().skip_while(|own| !is_shortcut(own))
+        {
+            match event {
+                Event::Text(text) => palette.query += text,
+                Event::Key { key: Key::Enter, pressed: true, .. } => palette.entered = true,
+                _ => {}
+            }
+        }
+        palette
+    }
 }
 
 impl App {

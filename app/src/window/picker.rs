@@ -12,7 +12,8 @@ use limelight_document::Id;
 use limelight_document::storage::PROJECT_FILE;
 
 use super::App;
-use super::dialogs::{Dialog, ExportForm, buttons, modal};
+use super::dialogs::{Dialog, buttons, modal};
+use super::export_form::ExportForm;
 use super::files::Intent;
 
 /// With no portal and no zenity, Linux answers as if cancelled, only sooner than a person could.

@@ -184,12 +184,14 @@ impl ScreenshotForm {
                 "From, until, and the rate",
                 false,
                 |ui| {
-                    ui.weak("From ");
-                    widgets::number(ui, 64.0, "From", "s", 1.0, &mut self.from_s);
-                    ui.weak(" until ");
-                    widgets::number(ui, 64.0, "Until", "s", 1.0, &mut self.until_s);
-                    ui.weak(" at ");
-                    widgets::number(ui, 70.0, "Rate", "fps", 1.0, &mut self.rate);
+                    ui.horizontal(|ui| {
+                        ui.weak("From ");
+                        widgets::number(ui, 64.0, "From", "s", 1.0, &mut self.from_s);
+                        ui.weak(" until ");
+                        widgets::number(ui, 64.0, "Until", "s", 1.0, &mut self.until_s);
+                        ui.weak(" at ");
+                        widgets::number(ui, 70.0, "Rate", "fps", 1.0, &mut self.rate);
+                    });
                 },
             );
             self.rate = self.rate.clamp(0.01, 1000.0);

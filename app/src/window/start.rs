@@ -117,14 +117,14 @@ impl App {
                         ui,
                         icons::ICON_DOWNLOAD,
                         "Import…",
-                        "Start from OpenStreetMap or GeoJSON",
+                        "Start from a map, a survey, a model or a song",
                         false,
                     )
                     .clicked()
                     {
                         self.pick(Purpose::Import(None));
                     }
-                    ui.weak("or drop a map or a model on this window");
+                    ui.weak("or drop a map, a survey or a model on this window");
                 });
                 intent = self.samples(ui).or(self.recent(ui)).or(intent.take());
             },
@@ -147,7 +147,7 @@ impl App {
         });
         for (index, (sample, _)) in samples().filter(|(_, (_, picture))| picture.is_none()) {
             let row = Row {
-                icon: Some(icons::ICON_LOCATION_CITY),
+                icon: Some(icons::ICON_FOLDER_SPECIAL),
                 label: sample.title.into(),
                 detail: sample.summary.into(),
                 ..Row::default()

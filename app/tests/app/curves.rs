@@ -157,6 +157,9 @@ fn keys_are_copied_as_text_and_pasted_from_a_spreadsheet() {
     window.click("a");
     window.hover("Curve graph");
     window.press(Modifiers::COMMAND, Key::A);
+    window.press(Modifiers::NONE, Key::Escape);
+    assert!(window.editor().session.keys.is_empty());
+    window.press(Modifiers::COMMAND, Key::A);
     window.harness.event(Event::Copy);
     window.harness.step();
     let egui::OutputCommand::CopyText(text) =

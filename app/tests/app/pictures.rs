@@ -48,6 +48,7 @@ fn a_sequence_follows_a_keyed_shader_parameter_and_a_broken_shader_names_its_lin
     folder.write("p/sources/gain.wgsl", shader);
     folder.write("p/curves/gain.curve", "0 1\n1 5\n");
     folder.run(r#"set p post_effects/a {"shader":"sources/gain.wgsl"}"#);
+    assert_eq!(folder.ask("get p post_effects/a/parameters/gain"), 1.0);
     folder.run(r#"set p bindings/a {"path":"post_effects/a/parameters/gain","curve":"gain"}"#);
     folder.run("set p timeline/duration 1.5");
     folder.run(

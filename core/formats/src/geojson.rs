@@ -228,9 +228,10 @@ impl GeoJsonWriter {
     }
 
     fn add(&mut self, properties: Value, kind: &str, coordinates: Value) {
-        let id = self.features.len() + 1;
+        let numbered = || format!("f{}", self.features.len() + 1).into();
+        let id: Value = properties.get("id").cloned().unwrap_or_else(numbered);
         self.features.push(format!(
-            r#"{{"type":"Feature","id":"f{id}","properties":{properties},"geometry":{{"type":"{kind}","coordinates":{coordinates}}}}}"#
+            r#"{{"type":"Feature","id":{id},"properties":{properties},"geometry":{{"type":"{kind}","coordinates":{coordinates}}}}}"#
         ));
     }
 

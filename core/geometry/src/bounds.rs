@@ -56,6 +56,13 @@ impl Bounds {
         point.cmpge(self.min).all() && point.cmplt(self.max).all()
     }
 
+    /// The area that they share, over the area that they cover.
+    pub fn overlap(self, other: Self) -> f64 {
+        let shared =
+            (self.max.min(other.max) - self.min.max(other.min)).max(DVec2::ZERO).element_product();
+        shared / (self.size().element_product() + other.size().element_product() - shared)
+    }
+
     pub fn touches(self, other: Self) -> bool {
         self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
     }

@@ -2,7 +2,7 @@ use glam::DVec2;
 
 use crate::Bounds;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
 pub struct Segment(pub DVec2, pub DVec2);
 
 impl Segment {

@@ -151,6 +151,18 @@ impl Camera {
         depth.max(NEAR_M) * self.slope()
     }
 
+    /// The same at the nearest of some bounds, if the camera were turned to them. It grows with the
+    /// distance on every side, of a plan view too, so levels of detail go by it.
+    pub fn half_height_near(&self, bounds: Aabb) -> f32 {
+        let distance = if self.plan {
+            let aside = bounds.distance(self.target.with_y(bounds.min.y));
+            self.eye.distance(self.target).max(aside)
+        } else {
+            bounds.distance(self.eye)
+        };
+        distance.max(NEAR_M) * self.slope()
+    }
+
     fn slope(&self) -> f32 {
         (self.fov_deg.to_radians() / 2.0).tan()
     }

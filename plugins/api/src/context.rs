@@ -229,6 +229,13 @@ impl<'a> Cx<'a> {
         self.session.selection.set([path]);
     }
 
+    /// What the viewport looks at, at least some way above the ground, to the centimetre.
+    pub fn ahead(&self, height_m: f64) -> DVec3 {
+        let target = self.camera().target.as_dvec3();
+        let least_m = self.snapshot.ground_m(target.xz()) + height_m;
+        target.with_y(target.y.max(least_m)).map(|part| limelight_geometry::rounded(part, 2))
+    }
+
     /// Where a new thing of that width goes: on the ground in the middle of the view, and clear of those places.
     pub fn free_ground(&self, width_m: f64, taken: &[DVec3]) -> DVec3 {
         let (camera, snapshot) = (self.camera(), self.snapshot);

@@ -11,6 +11,7 @@ use crate::{Snapshot, View};
 /// A line on the ground is drawn in pieces about this long on screen, and in at most the second.
 const PIECE_POINTS: f32 = 12.0;
 const MOST_PIECES: f32 = 128.0;
+const ON_SHORE_M: f64 = 0.05;
 
 impl<'a> Snapshot<'a> {
     pub fn terrain(self) -> Option<&'a Keyed<Terrain>> {
@@ -36,11 +37,13 @@ impl<'a> Snapshot<'a> {
         let (ground_m, cell_m) =
             (self.ground_m(point), self.terrain().map_or(0.0, |own| own.cell_m));
         let mut ponds = self.channel::<Ponds>().into_iter().flat_map(|own| &own.0);
-        let is_wet = |own: &Polygon| {
-            own.bounds().grown(2.0 * cell_m).contains(point) && own.is_within(point, 2.0 * cell_m)
+        let is_wet = |own: &Polygon, level_m: f64| {
+            // At a wall, the shore itself is somewhere up the drop.
+            let margin_m = if ground_m < level_m { 2.0 * cell_m } else { ON_SHORE_M };
+            own.bounds().grown(margin_m).contains(point) && own.is_within(point, margin_m)
         };
         let pond =
-            ponds.find(|(own, level_m)| ground_m < *level_m && own.polygons.iter().any(is_wet));
+            ponds.find(|(own, level_m)| own.polygons.iter().any(|own| is_wet(own, *level_m)));
         lift(point, pond.map_or(ground_m, |own| own.1)).as_vec3()
     }
 

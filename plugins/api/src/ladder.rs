@@ -19,24 +19,23 @@ pub(crate) fn finish(snapshot: Snapshot, scene: &mut Scene) {
     if ladders.is_empty() {
         return;
     }
-    let forward = camera.axes()[2];
     scene.batches.retain(|batch| {
         let Some(ladder) = ladders.iter().find(|own| own.coarse == batch.mesh.key()) else {
             return true;
         };
-        let rung = |size_m: f32, distance_m: f32| {
-            let share = size_m / 2.0 / camera.half_height_at(camera.eye + forward * distance_m);
+        let rung = |size_m: f32, place: Aabb| {
+            let share = size_m / 2.0 / camera.half_height_near(place);
             ladder.finer.partition_point(|own| own.0 <= share)
         };
         let largest_m = batch.detail_m.min(batch.bounds.size().length());
-        if rung(largest_m, batch.bounds.distance(camera.eye)) == 0 {
+        if rung(largest_m, batch.bounds) == 0 {
             return true;
         }
         let mut rungs = vec![Vec::<Instance>::new(); ladder.finer.len() + 1];
         for instance in batch.instances.iter() {
             let bounds = ladder.bounds.placed(instance.world_from_model());
             let size_m = bounds.size().length().min(largest_m);
-            rungs[rung(size_m, bounds.center().distance(camera.eye))].push(*instance);
+            rungs[rung(size_m, Aabb::of([bounds.center()]))].push(*instance);
         }
         let meshes = [&batch.mesh].into_iter().chain(ladder.finer.iter().map(|own| &own.1));
         added.extend(meshes.zip(rungs).filter(|own| !own.1.is_empty()).map(|(mesh, instances)| {

@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 
 use glam::Affine3A;
@@ -23,6 +24,7 @@ pub type Step = fn(&Document, &mut Pass, &mut World);
 #[derive(Default)]
 pub struct Registry {
     schema: Arc<Schema>,
+    shares: Vec<Share>,
     /// What a new project starts with.
     pub starter: Vec<Edit>,
     /// These come first, and make the ground that all else stands on.
@@ -78,6 +80,13 @@ pub struct Registry {
     pub samples: Vec<Sample>,
 }
 
+/// The entries that one plugin added.
+struct Share {
+    commands: Range<usize>,
+    collections: Range<usize>,
+    panels: Range<usize>,
+}
+
 impl Registry {
     pub fn new(plugins: &[fn(&mut Self)]) -> Self {
         let mut registry = Self::default();
@@ -85,8 +94,30 @@ impl Registry {
         registry.operation::<crate::rename::Rename>();
         registry.tracing_steps.push(crate::scenery::derive);
         registry.finishers.push(crate::ladder::finish);
-        plugins.iter().for_each(|register| register(&mut registry));
+        let counts = |own: &Self| [own.commands.len(), own.collections.len(), own.panels.len()];
+        for register in plugins {
+            let before = counts(&registry);
+            register(&mut registry);
+            let [commands, collections, panels] =
+                [0, 1, 2].map(|own| before[own]..counts(&registry)[own]);
+            registry.shares.push(Share { commands, collections, panels });
+        }
         registry
+    }
+
+    /// Each plugin's.
+    pub fn command_groups(&self) -> impl Iterator<Item = &[Command]> {
+        self.shares.iter().map(|share| &self.commands[share.commands.clone()])
+    }
+
+    /// Whether a collection's plugin has panels, and all of them are for other work.
+    pub fn is_foreign(&self, section: &str, workspace: Workspace) -> bool {
+        self.shares.iter().any(|share| {
+            let panels = &self.panels[share.panels.clone()];
+            self.collections[share.collections.clone()].iter().any(|own| own.section == section)
+                && !panels.is_empty()
+                && panels.iter().all(|panel| !panel.workspaces.contains(&workspace))
+        })
     }
 
     pub fn section<R: Record>(&mut self) {
@@ -181,10 +212,12 @@ impl Generated {
     }
 }
 
-/// Fields of generated things that take rays to work out, so `get` gives one only when it is named.
+/// Fields that take working out, so `get` gives one only when it is named.
 pub struct Details {
     pub section: &'static str,
     pub names: &'static [&'static str],
+    /// Whether they need the drawing and tracing steps.
+    pub draws: bool,
     pub values: Lookup<Object>,
 }
 

@@ -76,7 +76,7 @@ impl<'a> Snapshot<'a> {
     }
 
     pub fn get(self, path: &str) -> Result<Value, EditError> {
-        if self.generated(path).is_none() {
+        if self.generated(path).is_none() && self.registry.details(path).is_none() {
             return self.document.get(path);
         }
         let parts: Vec<&str> = path.trim_matches('/').split('/').collect();

@@ -80,6 +80,8 @@ pub fn install(ctx: &egui::Context) {
     ctx.set_fonts(fonts);
     ctx.set_theme(egui::Theme::Dark);
     ctx.all_styles_mut(style);
+    // Time is read once a frame, so a slow frame would turn a click into a long press.
+    ctx.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
 }
 
 fn style(style: &mut egui::Style) {

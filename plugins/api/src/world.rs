@@ -114,6 +114,12 @@ impl World {
         self.problems.iter().find(|problem| problem.severity == Severity::Error)
     }
 
+    /// The one that suits the largest of what there is to see.
+    pub fn workspace(&self) -> Option<Workspace> {
+        let largest = self.channels.all::<Extent>().max_by_key(|own| own.0.size().length() as u32);
+        largest.map(|extent| extent.1)
+    }
+
     pub fn bounds(&self) -> Aabb {
         self.channels.all::<Extent>().map(|extent| extent.0).fold(Aabb::default(), Aabb::union)
     }

@@ -93,8 +93,7 @@ fn matches(
 /// Intersection over union. The boxes are grown, as a straight wall's has no area.
 fn overlap(a: &Anchor, b: &Anchor) -> f64 {
     let [a, b] = [a, b].map(|own| Bounds::of(own.corners.map(DVec2::from)).grown(1.0));
-    let shared = (a.max.min(b.max) - a.min.max(b.min)).max(DVec2::ZERO).element_product();
-    shared / (a.size().element_product() + b.size().element_product() - shared)
+    a.overlap(b)
 }
 
 fn changed(id: &Id, mut shape: Shape, own: &OutlineOverride) -> Shape {

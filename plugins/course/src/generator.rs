@@ -61,7 +61,10 @@ pub fn course() -> Vec<Edit> {
     }
     for (number, pond) in ponds.into_iter().enumerate() {
         cleared.extend(boolean::grow(std::slice::from_ref(&pond), 14.0));
-        file.area(json!({ "golf": "water_hazard" }), pond.rings());
+        file.area(
+            json!({ "golf": "water_hazard", "id": format!("pond-{}", number + 1) }),
+            pond.rings(),
+        );
         if number == 0 {
             file.line(json!({ "golf": "wall" }), &pond.rings()[0][18..=46]);
         }

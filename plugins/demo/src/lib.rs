@@ -27,7 +27,7 @@ pub fn register(registry: &mut Registry) {
     registry.samples.push(Sample {
         name: "demo",
         title: "The night library",
-        summary: "A minute of cameras, candles, glass and metaballs, keyed to music in curves that reload as you type.",
+        summary: "A minute of cameras, candles, glass and metaballs, keyed to music.",
         picture: include_bytes!("../../../assets/samples/demo.png"),
         edits,
     });

@@ -16,7 +16,7 @@ const LAP_S: f64 = 8.0;
 
 pub const ADD_METABALLS: Command = Command::adding("Add metaballs", |cx| {
     let (id, center) =
-        (cx.document().free_id(Metaballs::SECTION, Metaballs::SECTION), ahead(cx, 1.0));
+        (cx.document().free_id(Metaballs::SECTION, Metaballs::SECTION), cx.ahead(1.0));
     let mut document = cx.document().clone();
     let mut edits = vec![Edit::put(id.clone(), Metaballs::default())];
     for offset in [[-0.5, 0.0, 0.0], [0.5, 0.0, 0.0], [0.0, 0.85, 0.0]] {
@@ -36,7 +36,7 @@ pub const ADD_BALL: Command = Command::adding("Add ball", |cx| {
         (current_metaballs(cx), cx.document().free_id(Ball::SECTION, "ball"));
     edits.push(Edit::put(
         id.clone(),
-        Ball { metaballs, position: ahead(cx, 0.5).into(), ..Ball::default() },
+        Ball { metaballs, position: cx.ahead(0.5).into(), ..Ball::default() },
     ));
     cx.edit("Add ball", edits);
     show(cx, Ball::path(&id));
@@ -45,7 +45,7 @@ pub const ADD_BALL: Command = Command::adding("Add ball", |cx| {
 pub const ADD_FLOCK: Command = Command::adding("Add flock", |cx| {
     let ((metaballs, mut edits), id) =
         (current_metaballs(cx), cx.document().free_id(Flock::SECTION, "flock"));
-    let (center, path) = (ahead(cx, 2.0), format!("{}/target", Flock::path(&id)));
+    let (center, path) = (cx.ahead(2.0), format!("{}/target", Flock::path(&id)));
     let flock = Flock {
         metaballs,
         position: center.into(),
@@ -77,12 +77,6 @@ fn lap(cx: &Cx, path: &str, name: &str, center: DVec3) -> [Edit; 2] {
 fn show(cx: &mut Cx, path: String) {
     cx.session.selection.set([path]);
     cx.actions.push(Action::Reveal(panel::TITLE));
-}
-
-/// What the viewport looks at, at least some way above the ground.
-fn ahead(cx: &Cx, height_m: f32) -> DVec3 {
-    let target = cx.camera().target;
-    (target.with_y(target.y.max(height_m)).as_dvec3() * 10.0).round() / 10.0
 }
 
 /// The selection's, or else the first, with the edit that adds them if there are none.

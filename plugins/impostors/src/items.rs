@@ -42,6 +42,7 @@ pub const DETAILS: Details = Details {
         "error",
         "silhouette",
     ],
+    draws: true,
     values: |snapshot, id| {
         let own = snapshot.channel::<Impostors>()?;
         let building = own.plan.find(id)?.1;

@@ -19,7 +19,7 @@ use limelight_document::Record;
 
 pub use model::GridSettings;
 pub use sample::sample;
-pub use status::Status;
+pub use status::{Status, faults};
 
 pub fn register(registry: &mut Registry) {
     registry.section::<GridSettings>();

@@ -4,15 +4,26 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use glam::IVec3;
+use limelight_api::Snapshot;
 use limelight_bake::Quality;
 use limelight_bake::grid::file::Stamp;
 use limelight_derive::{Key, Keyed, Tile, key_of};
 use limelight_world::Preset;
 
 use crate::bake::Order;
-use crate::model::Force;
+use crate::model::{Force, GridSettings};
 use crate::plan::{Plan, Slot};
 use crate::store::Catalog;
+
+/// What `check` and an export say of a bake that is stale or damaged. The world has the plan, if anything is baked.
+pub fn faults(snapshot: Snapshot) -> Vec<String> {
+    let Some((plan, bakes)) = snapshot.channel::<Plan>().zip(snapshot.bakes) else {
+        return Vec::new();
+    };
+    let (catalog, order) = (Catalog::read(bakes.folder()), Order::of(&GridSettings::default()));
+    let stale = Status::of(plan, &catalog, &order).staleness(Preset::ALL);
+    catalog.faults.values().map(ToString::to_string).chain(stale).collect()
+}
 
 /// Of one tile, or summed over them all.
 #[derive(Clone, Default)]

@@ -121,6 +121,7 @@ fn register_look(registry: &mut Registry) {
     registry.section::<PostEffect>();
     registry.steps.extend([look::paint::check, bindings::check]);
     registry.painters.push(look::paint::paint);
+    registry.details.push(look::shaders::PARAMETERS);
     registry.inspectors.push(("parameters", look::shaders::parameter_rows));
     registry.commands.extend(materials::effects::COMMANDS);
     registry.commands.extend([look::shaders::ADD_MATERIAL, look::shaders::ADD_EFFECT]);

@@ -24,3 +24,31 @@ fn the_window_drags_the_frame_and_opens_a_ponds_profile() {
     window.command("export");
     assert!(window.shows("Unreal"));
 }
+
+#[test]
+fn a_course_lists_its_own_things_first_and_a_new_light_stands_over_its_ground() {
+    let mut window = Window::open(on_slope(with_pond(&[circle(DVec2::ZERO, 20.0)])), false);
+    assert!(window.shows("Sources") && !window.shows("Lamp rules"), "those are far down the list");
+
+    // The palette's keys all come in one slow frame.
+    let key = |key, modifiers| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    let shortcut = key(egui::Key::K, egui::Modifiers::COMMAND);
+    let typed = [
+        shortcut,
+        egui::Event::Text("add spot".into()),
+        key(egui::Key::Enter, egui::Modifiers::NONE),
+    ];
+    window.harness.input_mut().events.extend(typed);
+    window.settle();
+    let light = vector(&window.get("lights/spot/position"));
+    assert!(
+        light.y > window.editor().snapshot().ground_m(dvec2(light.x, light.z)) + 3.99,
+        "{light}"
+    );
+}

@@ -3,7 +3,7 @@
 //! Until the journal exists the project is untouched. Once it does, whoever next opens the project
 //! finishes the renames.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
@@ -91,6 +91,7 @@ impl Journal {
             parse_json(&read_file(&journal)?).map_err(|fault| fault.in_file(&journal))?;
         let staged = self.private.join("staged");
         refuse_link(&staged)?;
+        let mut folders = BTreeSet::new();
         for (path, number) in plan {
             let destination = self.destination(&path)?;
             let done = match number {
@@ -105,8 +106,9 @@ impl Journal {
                     ". The save is kept, and is finished when the project is next opened";
                 return Err(error);
             }
-            sync_folder(destination.parent().unwrap_or(&self.root));
+            folders.extend(destination.parent().map(PathBuf::from));
         }
+        folders.iter().for_each(|folder| sync_folder(folder));
         fs::remove_file(&journal).map_err(failed_at(&journal))
     }
 

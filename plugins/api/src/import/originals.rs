@@ -35,6 +35,10 @@ pub fn fingerprint(path: &Path) -> Result<String, FileError> {
     const BLOCKS: u64 = 256;
     const BLOCK_BYTES: u64 = 64 << 10;
     let read = || {
+        // Opening a named pipe would wait for ever.
+        if !path.metadata()?.is_file() {
+            return Err(std::io::Error::other("this is not a file"));
+        }
         let mut file = std::fs::File::open(path)?;
         let length = file.metadata()?.len();
         let mut bytes = length.to_le_bytes().to_vec();

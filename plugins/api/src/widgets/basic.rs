@@ -112,6 +112,12 @@ pub fn toolbar(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     });
 }
 
+/// The entries of a menu, which scroll if the window is too low for them.
+pub fn long_menu(ui: &mut Ui, entries: impl FnOnce(&mut Ui)) {
+    let height = ui.ctx().content_rect().height() - 2.0 * ROW;
+    egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, entries);
+}
+
 pub fn hint(ui: &mut Ui, words: &str) {
     ui.add(egui::Label::new(RichText::new(words).color(theme::TEXT_WEAK)).wrap());
 }

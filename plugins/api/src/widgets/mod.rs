@@ -9,8 +9,8 @@ mod list;
 mod properties;
 
 pub use basic::{
-    body, button, empty_state, fold, header, hint, icon_button, legend, message, primary_button,
-    property_row, selection_box, tag, text, toolbar,
+    body, button, empty_state, fold, header, hint, icon_button, legend, long_menu, message,
+    primary_button, property_row, selection_box, tag, text, toolbar,
 };
 pub use chooser::chooser;
 pub use dial::dial;

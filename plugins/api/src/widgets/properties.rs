@@ -165,7 +165,9 @@ fn row(ui: &mut Ui, cx: &mut Cx, records: &[String], field: &Field, value: &Valu
                 }
                 if field.live {
                     ui.menu_button("Follow curve", |ui| {
-                        follow_menu(ui, cx, &paths().collect::<Vec<_>>(), field)
+                        super::long_menu(ui, |ui| {
+                            follow_menu(ui, cx, &paths().collect::<Vec<_>>(), field)
+                        })
                     });
                 }
                 if ui.button("Copy path").clicked() {

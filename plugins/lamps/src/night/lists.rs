@@ -38,12 +38,14 @@ pub fn regions(ui: &mut Ui, cx: &mut Cx, totals: &Totals) {
     if regions.is_empty() {
         return body(ui, |ui| hint(ui, "Every street meets its minimum."));
     }
+    // Until the fill has caught up, it would be blamed for what it has not reached.
+    let is_known = cx.snapshot.world.is_complete();
     let row = |index: usize| {
         let (id, region) = &regions[index];
         Row {
             path: Some(format!("{}/{id}", problems::SECTION)),
             label: format!("{} m² of {}", grouped(region.area_m2 as usize), region.street.title()),
-            detail: label_of(region.cause().words()),
+            detail: if is_known { label_of(region.cause().words()) } else { "Measuring…".into() },
             ..Row::default()
         }
     };

@@ -17,6 +17,7 @@ use crate::model::ProbeOverride;
 pub const DETAILS: Details = Details {
     section: ProbeOverride::SECTION,
     names: &["near_wall", "visible", "impostors", "occluded"],
+    draws: true,
     values: |snapshot, id| fields(snapshot, snapshot.channel::<Corrected<Probe>>()?.find(id)?),
 };
 

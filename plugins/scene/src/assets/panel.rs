@@ -1,4 +1,5 @@
 use egui::{Align, Align2, Rect, Sense, Ui, vec2};
+use glam::Vec3Swizzles;
 use limelight_api::widgets::{self, icon_button};
 use limelight_api::{Action, Carried, Cx, Panel, assets, icons, import, theme};
 use limelight_derive::Keyed;
@@ -225,7 +226,8 @@ impl AssetsPanel {
             }
         });
         if is_wanted {
-            commands::place(cx, path, cx.camera().target.with_y(0.0).as_dvec3());
+            let ground = cx.snapshot.on_ground(cx.camera().target.xz().as_dvec2());
+            commands::place(cx, path, ground.as_dvec3());
         }
         response.on_hover_text(format!("{path}\nDrag it into the viewport.")).clicked()
     }

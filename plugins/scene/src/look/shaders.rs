@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 use limelight_api::widgets;
-use limelight_api::{Command, Cx, Problem, Severity, World};
+use limelight_api::{Command, Cx, Details, Problem, Severity, World};
 use limelight_document::sections::{Source, SourceFile};
 use limelight_document::{Document, Edit, Field, Object, Record};
 use limelight_viewport::{EFFECT_TEMPLATE, MATERIAL_TEMPLATE};
@@ -70,6 +70,19 @@ pub fn defaults(catalog: &Catalog, path: &str) -> Object {
     let parameters = catalog.shaders.get(path).into_iter().flat_map(|shader| &shader.parameters);
     parameters.map(|parameter| (parameter.name.clone(), to_json(parameter))).collect()
 }
+
+/// A post effect's parameters, with the shader's defaults for those that are not set.
+pub const PARAMETERS: Details = Details {
+    section: PostEffect::SECTION,
+    names: &["parameters"],
+    draws: false,
+    values: |snapshot, id| {
+        let effect = snapshot.document.record::<PostEffect>(id)?;
+        let mut all = defaults(snapshot.channel::<Catalog>()?, &effect.shader);
+        all.extend(effect.parameters.clone());
+        Some(Object::from_iter([("parameters".to_owned(), all.into())]))
+    },
+};
 
 pub fn shaded(catalog: &Catalog, path: &str, kind: ShaderKind, values: &Object) -> Option<Shaded> {
     let shader = catalog.shaders.get(path).filter(|shader| shader.kind == kind)?;

@@ -5,7 +5,7 @@ use glam::{Affine3A, DVec3};
 use limelight_api::pose::Pose;
 use limelight_api::{Action, Command, Cx};
 use limelight_document::{Edit, Record, safe_name};
-use limelight_geometry::{millimetres, rounded};
+use limelight_geometry::millimetres;
 
 use super::hierarchy::{Hierarchy, lineage_ids, parent_of};
 use super::instance::Instance;
@@ -19,7 +19,12 @@ pub const ADD_CAMERA: Command = Command::adding("Add camera", add_camera);
 pub const ADD_LIGHT: Command =
     Command::adding("Add light", |cx| add_light(cx, "light", LightKind::Point));
 pub const ADD_PROP: Command = Command::adding("Add prop", |cx| {
-    cx.add("Add prop", Prop::SECTION, "prop", Prop { position: ahead(cx, 0.5), ..Prop::default() })
+    cx.add(
+        "Add prop",
+        Prop::SECTION,
+        "prop",
+        Prop { position: cx.ahead(0.5).into(), ..Prop::default() },
+    )
 });
 
 pub const COMMANDS: [Command; 14] = [
@@ -51,12 +56,6 @@ pub const COMMANDS: [Command; 14] = [
     }),
 ];
 
-/// What the viewport looks at, at least some way above the ground.
-fn ahead(cx: &Cx, height_m: f32) -> [f64; 3] {
-    let target = cx.camera().target;
-    tidy(target.with_y(target.y.max(height_m))).map(|part| rounded(part, 2))
-}
-
 fn add_light(cx: &mut Cx, stem: &str, kind: LightKind) {
     let (direction, candela) =
         [([0.0, -1.0, 0.0], 100.0), ([0.0, -1.0, 0.0], 600.0), ([0.5, -0.7, -0.5], 100.0)]
@@ -70,7 +69,7 @@ fn add_light(cx: &mut Cx, stem: &str, kind: LightKind) {
         .and_then(|path| cx.now().bounds(path))
         .map(|bounds| tidy(bounds.center().with_y(bounds.max.y + 0.5)));
     let position =
-        above.unwrap_or_else(|| ahead(cx, if kind == LightKind::Point { 2.0 } else { 4.0 }));
+        above.unwrap_or_else(|| cx.ahead(if kind == LightKind::Point { 2.0 } else { 4.0 }).into());
     cx.add(
         "Add light",
         Light::SECTION,

@@ -17,11 +17,6 @@ pub struct Matched<R> {
     pub own: R,
 }
 
-fn overlap(a: Bounds, b: Bounds) -> f64 {
-    let shared = (a.max.min(b.max) - a.min.max(b.min)).max(DVec2::ZERO).element_product();
-    shared / (a.size().element_product() + b.size().element_product() - shared)
-}
-
 pub fn matched<'a, R: Record>(
     document: &Document,
     outlines: impl Iterator<Item = &'a Keyed<Outline>>,
@@ -41,7 +36,7 @@ pub fn matched<'a, R: Record>(
     let mut candidates = Vec::new();
     for (number, (id, own)) in records.iter().enumerate() {
         for (index, Matched { outline, .. }) in all.iter().enumerate() {
-            let misfit = match was(own).map_or(0.0, |was| overlap(was, outline.bounds())) {
+            let misfit = match was(own).map_or(0.0, |was| was.overlap(outline.bounds())) {
                 overlap if overlap > SAME_OVERLAP => {
                     Some(if outline.id == *id { 0.0 } else { 1.0 - overlap })
                 }

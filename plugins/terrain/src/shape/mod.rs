@@ -38,7 +38,7 @@ pub fn register(registry: &mut Registry) {
 }
 
 /// Smooth from zero to one, and held beyond.
-fn ease(share: f64) -> f64 {
+pub fn ease(share: f64) -> f64 {
     let share = share.clamp(0.0, 1.0);
     share * share * (3.0 - 2.0 * share)
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, IVec2, Vec3Swizzles, ivec2};
 use limelight_derive::Grid;
 use limelight_geometry::{Bounds, Raster, lift};
-use limelight_world::Camera;
+use limelight_world::{Aabb, Camera};
 use serde::Serialize;
 
 use super::land::Land;
@@ -76,8 +76,8 @@ fn is_coarse(node: Node, land: &Land, camera: &Camera) -> bool {
     let (bounds, size_m) = (node.bounds(), node.size_m() as f32);
     let on_ground = |point: DVec2| lift(point, land.terrain.height(point)).as_vec3();
     let [right, up, forward] = camera.axes();
-    let nearest = on_ground(camera.eye.xz().as_dvec2().clamp(bounds.min, bounds.max));
-    let half_height_m = camera.half_height_at(camera.eye + forward * nearest.distance(camera.eye));
+    let nearest = on_ground(camera.origin().xz().as_dvec2().clamp(bounds.min, bounds.max));
+    let half_height_m = camera.half_height_near(Aabb::of([nearest]));
 
     let center = on_ground(bounds.center());
     let (offset, radius_m) = (center - camera.origin(), 0.8 * size_m);
@@ -87,4 +87,16 @@ fn is_coarse(node: Node, land: &Land, camera: &Camera) -> bool {
         && offset.dot(right).abs() < reach_m * WIDEST_ASPECT + radius_m;
     let is_wanted = is_in_view && bounds.touches(land.bounds);
     2.0 * half_height_m < size_m * if is_wanted { NODES_IN_HEIGHT } else { NODES_OUT_OF_VIEW }
+}
+
+#[test]
+fn a_close_plan_view_is_fine_only_where_it_looks() {
+    let bounds = Bounds::around(DVec2::ZERO, 2000.0);
+    let terrain = limelight_world::terrain::Terrain::new(1.0, bounds, Default::default());
+    let terrain = limelight_derive::Keyed::new(terrain);
+    let above = Camera::looking(glam::vec3(0.0, 20.0, 20.0), glam::Vec3::ZERO);
+    let nodes = seen(&Land::new(&terrain, bounds), &Camera { plan: true, ..above });
+    assert!(nodes.iter().any(|own| own.cells == 16 && own.bounds().contains(DVec2::ZERO)));
+    // At the size of those round the view, the whole would take 6,400.
+    assert!(nodes.len() < 300, "{}", nodes.len());
 }

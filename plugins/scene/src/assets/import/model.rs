@@ -22,8 +22,7 @@ use crate::materials::model::MaterialRecord;
 
 pub fn import(request: &Request) -> Result<Imported, FileError> {
     let (file, name) = (request.file, request.file.to_string_lossy());
-    let format =
-        Format::of_content(&request.bytes).or(Format::of_name(&name)).unwrap_or(Format::Gltf);
+    let format = Format::of(&name, &request.bytes).unwrap_or(Format::Gltf);
     let added_suffix = match Format::of_name(&name) {
         Some(_) => "",
         None => [".glb", ".dae", ".obj", ".fbx", ".abc"]
