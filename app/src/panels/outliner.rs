@@ -58,6 +58,7 @@ impl Panel for Outliner {
         for (is_foreign, collection) in collections {
             let is_open = |count| {
                 !search.is_empty()
+                    || is_single(collection)
                     || (collection.generated.is_none()
                         && count <= OPEN_UP_TO
                         && !is_foreign

@@ -43,15 +43,20 @@ impl Format {
         let mut start = Vec::new();
         let file = path.is_file().then(|| crate::open(path).ok())??;
         file.take(4096).read_to_end(&mut start).ok()?;
-        let letters = start.iter().filter(|own| own.is_ascii_graphic()).take(5);
-        let word: Vec<u8> = letters.map(u8::to_ascii_lowercase).collect();
+        let counts_cells = |line: &[u8]| {
+            let letters = line.iter().filter(|own| own.is_ascii_graphic()).take(5);
+            matches!(
+                &letters.map(u8::to_ascii_lowercase).collect::<Vec<_>>()[..],
+                b"ncols" | b"nrows"
+            )
+        };
         let format = match start[..] {
             [b'L', b'A', b'S', b'F', ..] => Self::Las,
             [b'p', b'l', b'y', b'\r' | b'\n', ..] => Self::Ply,
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => Self::GeoTiff,
             [0x89, b'P', b'N', b'G', ..] if is_terrain => Self::Png,
             _ if start.starts_with(b"ASTM-E57") => Self::E57,
-            _ if word == b"ncols" || word == b"nrows" => Self::Esri,
+            _ if start.split(|own| b"\r\n".contains(own)).any(counts_cells) => Self::Esri,
             _ if !is_terrain => Self::of_name(&name)?,
             _ if limelight_models::Format::of(&name, &start).is_some() => Self::Mesh,
             _ if ["txt", "csv", "tsv"].contains(&suffix(&name).as_str()) => Self::Columns,

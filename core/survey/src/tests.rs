@@ -160,7 +160,8 @@ fn text_reads_the_same_however_it_is_spelled() {
     let [bare, paired] = ["\r", "\r\n"].map(|end| {
         [header.replace('|', end).as_bytes(), b"\n\x01\x02", &3.5_f32.to_le_bytes()].concat()
     });
-    let files: [(&str, &[u8]); 13] = [
+    let files: [(&str, &[u8]); 14] = [
+("a.xyz", b"\"1 2 3.5\"\n"),
         ("a.ply", &bare),
         ("a.ply", &paired),
         ("a.ply", b"ply\rformat ascii 1.0\relement vertex 1\rproperty float x\rproperty float y\rproperty float z\rend_header\r1 2 3.5"),
@@ -187,7 +188,14 @@ fn text_reads_the_same_however_it_is_spelled() {
 fn rasters_keep_their_places_and_their_gaps_are_filled() {
     let text = "ncols 3\nnrows 3\nxllcorner 100\nyllcorner 200\ncellsize 2\nNODATA_value -1\n1 2 3\n4 -1 6\n7 8 9\n";
     let heights = [[101.0, 205.0, 1.0], [105.0, 201.0, 9.0], [103.0, 203.0, 5.0]];
-    check(&read("a.asc", text).unwrap(), &heights, 1e-3);
+    for text in [
+        text.to_owned(),
+        format!("North side, 2021\n{text}"),
+        text.replace(' ', ","),
+        text.replace(' ', ";"),
+    ] {
+        check(&read("a.asc", text).unwrap(), &heights, 1e-3);
+    }
 
     use tiff::tags::Tag;
     let mut file = std::io::Cursor::new(Vec::new());

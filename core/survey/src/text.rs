@@ -77,6 +77,9 @@ pub fn each_line(path: &Path, mut visit: impl FnMut(&str) -> Result<()>) -> Resu
     while let Some(line) = lines.next_line()? {
         let line = line.split('#').next().unwrap_or_default();
         let line = line.trim_matches(|own: char| own.is_whitespace() || own == '\u{1a}');
+        // A spreadsheet that took each line for one cell has quoted it.
+        let cell = line.strip_prefix('"').and_then(|own| own.strip_suffix('"'));
+        let line = cell.filter(|own| !own.contains('"')).unwrap_or(line);
         if line.contains(|own| !matches!(own, ',' | ';' | '"')) {
             let visited = visit(line);
             visited.map_err(|error| FormatError { line: Some(lines.number), ..error })?;

@@ -39,7 +39,7 @@ pub struct ShaderError {
 /// Checks a file against the text that the renderer will put it in, and finds its kind and its
 /// parameters. It needs no GPU.
 pub fn compile_shader(source: &str) -> Result<Shader, ShaderError> {
-    let source = source.trim_start_matches('\u{feff}');
+    let source = &source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
     let tokens = tokens(source);
     depth::check(source, &tokens)?;
     forbid_resources(source, &tokens)?;

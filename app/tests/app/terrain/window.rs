@@ -28,7 +28,9 @@ fn the_window_drags_the_frame_and_opens_a_ponds_profile() {
 #[test]
 fn a_course_lists_its_own_things_first_and_a_new_light_stands_over_its_ground() {
     let mut window = Window::open(on_slope(with_pond(&[circle(DVec2::ZERO, 20.0)])), false);
-    assert!(window.shows("Sources") && !window.shows("Lamp rules"), "those are far down the list");
+    assert!(
+        window.rect("Gridding").top() < window.rect("All lamps").top() && !window.shows("avenue")
+    );
 
     // The palette's keys all come in one slow frame.
     let key = |key, modifiers| egui::Event::Key {

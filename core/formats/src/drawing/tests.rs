@@ -104,6 +104,7 @@ fn a_placemark_has_its_islands_folder_data_and_shared_colour() {
 fn text_curves_read_the_same_however_they_are_laid_out() {
     for text in [
         "# A note\nhole 3 wall\n0 0\n10.5 0\n10.5 20\n",
+        "hole 3 wall\n\n0 0\n\n10.5 0\n\n10.5 20\n",
         "hole 3 wall\r0,0 0,0\r10,5 0,0\r10,5 20,0",
         "hole 3 wall\n3\n0, 1, 0\n10.5, 2, 0\n10.5, 1, -20\n",
         "hole 3 wall,0,0,7\nhole 3 wall,10.5,0,8\nhole 3 wall,10.5,20,7",

@@ -125,6 +125,13 @@ pub fn read(text: &str) -> Result<MapFile, FormatError> {
             }
         }
     }
+    // If a blank line follows every point, it parts no curves.
+    if curves.iter().all(|(_, points)| points.len() == 1) {
+        let runs = curves.chunk_by(|a, b| a.0 == b.0);
+        curves = runs
+            .map(|run| (run[0].0.clone(), run.iter().map(|own| own.1[0].clone()).collect()))
+            .collect();
+    }
     let all = || curves.iter().flat_map(|(_, points)| points);
     if all().count() < 2 {
         return Err(FormatError::new(MapFile::UNKNOWN));

@@ -73,7 +73,12 @@ pub fn read(bytes: &[u8]) -> Result<Luminaire, FormatError> {
     // Commas may stand between numbers, as well as spaces. Among several numbers with no point, they are decimal.
     let has_decimal_commas = lines.clone().all(|(_, text)| !text.contains('.'))
         && lines.clone().any(|(_, text)| {
-            text.split_whitespace().filter(|word| word.trim_matches(',').contains(',')).count() > 1
+            text.contains(';') && text.contains(',')
+                || text
+                    .split_whitespace()
+                    .filter(|word| word.trim_matches(',').contains(','))
+                    .count()
+                    > 1
         });
     let separates = move |letter: char| {
         letter.is_whitespace() || ";\u{1a}".contains(letter) || letter == ',' && !has_decimal_commas

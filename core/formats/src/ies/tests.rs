@@ -52,6 +52,7 @@ fn other_spellings_read_the_same() {
         clean.replace(' ', ", "),
         clean.replace(' ', ","),
         clean.replace('.', ","),
+        clean.replace('.', ",").replace(' ', ";"),
         clean.replace("TILT=NONE", "tilt = Include\n1 2\n0 90\n1 0.9"),
         format!("\u{feff}{clean}END\n\u{1a}"),
     ] {

@@ -4,13 +4,17 @@ use std::borrow::Cow;
 
 use crate::{Result, error};
 
-/// Each with its line number, with continued lines joined and without blank lines or comments.
+/// Each with its line number, with its keyword in lower case and continued lines joined, and without blank lines or comments.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     let end = if text.contains('\n') { '\n' } else { '\r' };
     let mut lines = (1..).zip(text.split(end).map(str::trim));
     std::iter::from_fn(move || {
         let (number, line) = lines.find(|(_, line)| !line.is_empty() && !line.starts_with('#'))?;
         let mut line = Cow::from(line);
+        if line.starts_with(|first: char| first.is_ascii_uppercase()) {
+            let end = first_word(&line).0.len();
+            line.to_mut()[..end].make_ascii_lowercase();
+        }
         while line.ends_with('\\') {
             line.to_mut().pop();
             line.to_mut().extend([" ", lines.next().map_or("", |(_, next)| next)]);
@@ -29,11 +33,12 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split_once('#').map_or(text, |(before, _)| before).split_ascii_whitespace()
 }
 
-/// The first `N` numbers, padded with zeros, and how many there are.
+/// The first `N` numbers, padded with zeros, and how many there are. Some exporters write their locale's decimal comma.
 pub fn numbers<const N: usize>(text: &str, least: usize) -> Result<([f32; N], usize)> {
     let (mut values, mut count) = ([0.0; N], 0);
     for word in words(text) {
-        let number = word.parse().map_err(|_| error(format!("\"{word:.40}\" is not a number")))?;
+        let number = word.parse().or_else(|_| word.replace(',', ".").parse());
+        let number = number.map_err(|_| error(format!("\"{word:.40}\" is not a number")))?;
         if let Some(value) = values.get_mut(count) {
             *value = number;
         }

@@ -101,10 +101,16 @@ fn missing_normals_follow_smoothing_groups_or_else_the_angle() {
 }
 
 #[test]
+fn decimal_commas_and_capitals_read_the_same() {
+    let model = read("a.obj", "V 0 0 0\nV 1,5 0 0\nV 0 2,25 0\nF 1 2 3").unwrap();
+    assert_eq!(model.parts[0].mesh.bounds().max, vec3(1.5, 2.25, 0.0));
+}
+
+#[test]
 fn faults_have_their_line() {
     for (last, cause) in [
         ("v 1 2", "2 of the 3 numbers"),
-        ("v 1,5 2 3", "\"1,5\" is not a number"),
+        ("v 1,5,2", "\"1,5,2\" is not a number"),
         ("f 1 2", "2 of the 3 corners"),
         ("f 1/1 2/1 3", "\"3\" is not like"),
         ("f 1 2 5", "uses vertex 5, but the file has 4"),

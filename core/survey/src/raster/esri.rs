@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use glam::dvec2;
-use limelight_formats::FormatError;
+use limelight_formats::{FormatError, table};
 
 use crate::frame::wkt;
 use crate::text::{each_line, number};
@@ -13,10 +13,20 @@ use crate::{About, Heights, Lattice, Result};
 pub fn read(path: &Path) -> Result<Heights> {
     let (mut header, mut values) = (HashMap::new(), Vec::new());
     each_line(path, |line| {
-        let mut words = line.split_whitespace();
+        let words = line.split(|own: char| own.is_whitespace() || own == ';');
+        // A comma parts numbers where it cannot be a decimal one.
+        let mut words = words
+            .flat_map(|word| {
+                word.splitn(if table::number(word).is_some() { 1 } else { usize::MAX }, ',')
+            })
+            .filter(|word| !word.is_empty());
         if values.is_empty() && words.clone().next().is_some_and(|own| number(own).is_err()) {
             let name = words.next().unwrap_or_default().to_lowercase();
-            header.insert(name, number(words.next().unwrap_or_default())?);
+            let is_title = header.is_empty() && name != "ncols" && name != "nrows";
+            match number(words.next().unwrap_or_default()) {
+                Err(_) if is_title => {}
+                value => _ = header.insert(name, value?),
+            }
             return Ok(());
         }
         words.try_for_each(|word| number(word).map(|own| values.push(own as f32)))

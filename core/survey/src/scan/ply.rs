@@ -45,6 +45,9 @@ fn header(lines: &mut Lines<impl BufRead>) -> Result<Header> {
         let line = next_line(lines)?.to_lowercase();
         let refuse = |cause: &str| FormatError { line: Some(lines.number), cause: cause.into() };
         match line.split_whitespace().collect::<Vec<_>>()[..] {
+            _ if line.contains('\0') => {
+                return Err(refuse("it is UTF-16, or no PLY file; save it as plain text"));
+            }
             ["format", encoding, ..] => header.encoding = encoding.into(),
             ["element", "vertex", count] => {
                 header.count =
