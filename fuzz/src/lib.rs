@@ -3,6 +3,8 @@
 mod server;
 
 use std::hint::black_box;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
 
 use limelight_bake::grid;
 use limelight_curve::Curve;
@@ -15,6 +17,16 @@ use limelight_survey::Format;
 use limelight_sync::files::{read_xml, track_file};
 use limelight_sync::protocol::Parser;
 pub use server::server;
+
+/// Some readers catch and report the panics of other crates' decoders. One of our own still ends the run.
+pub fn excuse_caught_panics() {
+    let abort = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if panic.location().is_some_and(|own| Path::new(own.file()).is_relative()) {
+            abort(panic);
+        }
+    }));
+}
 
 /// A `.curve` file.
 pub fn curve(bytes: &[u8]) {
@@ -64,21 +76,22 @@ pub fn sound(bytes: &[u8]) {
     black_box(limelight_sound::midi::Score::read(bytes).is_ok());
 }
 
+static SCHEMA: LazyLock<Arc<Schema>> = LazyLock::new(|| {
+    let mut schema = Schema::default();
+    schema.add::<Project>();
+    schema.add::<Timeline>();
+    schema.add::<Source>();
+    schema.add::<Binding>();
+    schema.add::<Marker>();
+    schema.add::<Shot>();
+    schema.into()
+});
+
 /// The files of a project's records.
 pub fn project(bytes: &[u8]) {
-    let mut schema = Schema::default();
-    let sections = [
-        Schema::add::<Project>,
-        Schema::add::<Timeline>,
-        Schema::add::<Source>,
-        Schema::add::<Binding>,
-        Schema::add::<Marker>,
-        Schema::add::<Shot>,
-    ];
-    sections.iter().for_each(|add| add(&mut schema));
     let changes =
-        schema.sections().map(|own| (format!("{}.json", own.name), Some(bytes.into()))).collect();
-    let mut files = Files::new(schema.into());
+        SCHEMA.sections().map(|own| (format!("{}.json", own.name), Some(bytes.into()))).collect();
+    let mut files = Files::new(SCHEMA.clone());
     files.update(&changes);
     let document = files.document();
     let timeline = document.settings::<Timeline>();

@@ -67,6 +67,12 @@ impl Song {
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, SongError> {
+        // The decoders trust some of a header's counts.
+        let damaged = |_| Err(SongError::Damaged { at_s: 0.0, cause: "it does not decode".into() });
+        std::panic::catch_unwind(|| Self::decode_trusting(bytes)).unwrap_or_else(damaged)
+    }
+
+    fn decode_trusting(bytes: &[u8]) -> Result<Self, SongError> {
         let (mut reader, mut decoder) = open(bytes)?;
         let track = reader.default_track(TrackType::Audio).ok_or(SongError::Empty)?.clone();
         let rate = decoder.codec_params().sample_rate.unwrap_or(0);

@@ -27,7 +27,7 @@ const MOST_SAMPLES: i64 = 1 << 24;
 
 pub const EXPORTER: Exporter = Exporter {
     name: NAME,
-    summary: "Each tile's capture volumes, its bake, and a KTX2 volume for Bevy",
+    summary: "Each tile's capture volumes, its bake, and for Bevy a KTX2 of 6 to 80 MB a sky",
     plays_curves: false,
     draws: |_| false,
     has_content: |snapshot| {

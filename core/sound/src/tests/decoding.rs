@@ -47,6 +47,8 @@ fn bad_songs_are_refused_with_their_cause() {
     assert_eq!(refusal(&wav(8000, 0, 0)), SongError::Empty);
     assert_eq!(refusal(&wav(10, 20, 20)), SongError::Rate(10));
     assert_eq!(refusal(&wav(8000, 16_000 * 46 * 60, 100)), SongError::TooLong { rate: 8000 });
+    let of_12802_channels = b"RIFF\xff\xff\xff\xffWAVEfmt \x28\0\0\0\xfe\xff\x02\x32\x40\x1f\0\0\x80\xbb\0\0\x06\0\x18\0\x16\0\x18\0\x03\0\0\0\x01\0\0\0\0\0\x10\0\x80\0\0\xaa\0\x38\x9b\x71";
+    assert!(Song::decode(of_12802_channels).is_err());
     for whole in [&wav(8000, 16_000, 16_000)[..], FLAC, OGG, MP3] {
         let cut = refusal(&whole[..whole.len() * 3 / 4]);
         assert!(matches!(cut, SongError::Truncated(_)), "{cut}");
