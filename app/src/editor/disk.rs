@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use limelight_api::{Bakes, Problem, import};
 use limelight_document::sections::{Project, Source};
 use limelight_document::storage::{FileError, Files, Store, Watcher};
@@ -112,7 +112,16 @@ impl Editor {
             return Ok(false);
         }
         let store = &mut self.folder.as_mut().context("the project has no folder yet")?.store;
-        store.save(self.history.document())?;
+        let document = self.history.document();
+        store.save(document)?;
+        // A newer format may have arrived after the artist's edits.
+        for name in document.schema().sections().map(|section| section.name) {
+            if let Some(reason) = document.read_only(name)
+                && !document.entries(name).eq(store.saved().entries(name))
+            {
+                bail!("your changes to {name}, though all else is. {reason}");
+            }
+        }
         self.history.push("Reload", store.saved().clone());
         Ok(true)
     }

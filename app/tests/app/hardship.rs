@@ -123,6 +123,19 @@ fn an_open_editor_follows_a_change_of_branch_and_keeps_its_unsaved_work() {
 }
 
 #[test]
+fn a_save_says_so_when_a_newer_format_has_come_over_unsaved_work() {
+    let folder = Folder::project();
+    let mut editor = folder.editor();
+    set(&mut editor, "lamp_rules/lane/spacing", 55.0);
+    set(&mut editor, "timeline/bpm", 90.0);
+    let newer = folder.read("p/lamp_rules.json").replace("\"format\": 1", "\"format\": 99");
+    folder.write("p/lamp_rules.json", &newer);
+    assert!(editor.save().unwrap_err().to_string().contains("your changes to lamp_rules"));
+    assert!(editor.has_unsaved_work() && folder.read("p/lamp_rules.json") == newer);
+    assert_eq!(folder.ask("get p timeline/bpm"), 90.0);
+}
+
+#[test]
 fn two_editors_and_many_commands_lose_none_of_each_others_edits() {
     let folder = mixed();
     let mut editors = [folder.editor(), folder.editor()];
