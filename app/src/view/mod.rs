@@ -133,7 +133,16 @@ impl Viewport {
                 if placing.on_surfaces { "a surface" } else { "the ground" }
             )
         });
+        let previews_night = cx.session.night_view
+            && cx.session.look_through.is_some()
+            && cx.document().get("environment/sky").is_ok_and(|sky| sky != "night");
         if let Some(words) = placing
+            .or_else(|| {
+                previews_night.then(|| {
+                    "Night is only a preview (N). The Scene panel sets the sky that is played"
+                        .into()
+                })
+            })
             .or_else(|| is_empty.then(|| "Drop a map or a model here, or use the Add menu".into()))
         {
             widgets::tag(

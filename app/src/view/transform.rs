@@ -94,7 +94,7 @@ impl Transform {
                     Affine3A::from_translation(axes * moved),
                     things
                         .filter_map(|(pose, field)| {
-                            pose.moved(field, over_ground(cx, pose, field, axes * moved))
+                            pose.moved(field, over_ground(cx, pose, field, axes * moved, self.grip))
                         })
                         .collect(),
                 )
@@ -185,13 +185,19 @@ impl Transform {
     }
 }
 
-/// A level step keeps a thing's height above the terrain. A camera keeps its height in the world.
-fn over_ground(cx: &Cx, pose: &Pose, field: &str, step: Vec3) -> Vec3 {
-    let follows = step.y.abs() < 1e-4 && !pose.path.starts_with("cameras/");
-    let ground_m = |point: Vec3| cx.snapshot.ground_m(glam::dvec2(point.x.into(), point.z.into()));
-    let rise_m = pose
-        .point(field)
-        .filter(|_| follows)
-        .map_or(0.0, |from| ground_m(from + step) - ground_m(from));
-    step + Vec3::Y * rise_m as f32
+/// A level step keeps a thing's height above the terrain, and only an arrow takes it under that. A
+/// camera keeps its height in the world.
+fn over_ground(cx: &Cx, pose: &Pose, field: &str, step: Vec3, grip: Grip) -> Vec3 {
+    let Some(from) = pose.point(field).filter(|_| !pose.path.starts_with("cameras/")) else {
+        return step;
+    };
+    let [before_m, after_m] = [from, from + step]
+        .map(|point| cx.snapshot.ground_m(glam::dvec2(point.x.into(), point.z.into())) as f32);
+    if step.y.abs() < 1e-4 {
+        step + Vec3::Y * (after_m - before_m)
+    } else if grip == Grip::Hub && cx.snapshot.terrain().is_some() {
+        step.with_y(step.y.max(after_m - from.y.max(before_m)))
+    } else {
+        step
+    }
 }

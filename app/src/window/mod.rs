@@ -192,6 +192,7 @@ impl App {
                 dock.viewport.frame(cx, bounds);
             }),
             Action::Import(kind) => self.pick(picker::Purpose::Import(kind)),
+            Action::Report(words) => self.notices.report(vec![words]),
             Action::Refuse(reason) => self.notices.refusal(reason),
             Action::Export(name) => {
                 self.ask_export();

@@ -91,7 +91,7 @@ impl Notices {
                                 _ if is_warning(line) => theme::WARNING,
                                 _ => theme::TEXT_WEAK,
                             },
-                            line.trim(),
+                            widgets::message(line.trim()).text,
                         );
                     }
                 });

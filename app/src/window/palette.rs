@@ -14,27 +14,45 @@ pub struct Palette {
     entered: bool,
 }
 
+fn field_id() -> egui::Id {
+    egui::Id::unique("command")
+}
+
 impl Palette {
     /// After a slow frame, what was typed for it can come along with its shortcut.
     pub fn with_early_keys(ctx: &egui::Context) -> Self {
-        let is_shortcut = |event: &&Event| matches!(event, Event::Key { key: Key::K, modifiers, .. } if modifiers.command);
-        let mut palette = Self::default();
-        for event in
-            ctx.input(|input| input.events.clone()).iter().skip_while(|own| !is_shortcut(own))
-        {
-            match event {
-                Event::Text(text) => palette.query += text,
-                Event::Key { key: Key::Enter, pressed: true, .. } => palette.entered = true,
-                _ => {}
-            }
-        }
+        let is_shortcut = |event: &Event| matches!(event, Event::Key { key: Key::K, modifiers, .. } if modifiers.command);
+        ctx.input_mut(|input| {
+            drop(input.events.drain(..input.events.iter().position(is_shortcut).unwrap_or(0)))
+        });
+        let mut palette =
+            Self { entered: ctx.input(|input| input.key_pressed(Key::Enter)), ..Self::default() };
+        palette.take_text(ctx);
         palette
+    }
+
+    /// For the frames before its field has the keyboard.
+    fn take_text(&mut self, ctx: &egui::Context) {
+        ctx.input_mut(|input| {
+            input.events.retain(|event| match event {
+                Event::Text(text) => {
+                    self.query += text;
+                    false
+                }
+                _ => true,
+            })
+        });
+        // With no state, its cursor is at the end.
+        ctx.data_mut(|data| data.remove::<egui::text_edit::TextEditState>(field_id()));
     }
 }
 
 impl App {
     /// Returns whether it stays open.
     pub(super) fn palette(&mut self, palette: &mut Palette) -> bool {
+        if !self.ctx.memory(|memory| memory.has_focus(field_id())) {
+            palette.take_text(&self.ctx);
+        }
         let query = palette.query.to_lowercase();
         let mut commands = self.commands();
         commands.retain(|command| {
@@ -48,12 +66,15 @@ impl App {
             palette.highlighted.saturating_add_signed(step).min(commands.len().saturating_sub(1));
         // What was typed in this very frame has not been matched yet, so Enter waits for the next.
         let mut chosen = std::mem::replace(&mut palette.entered, pressed(Key::Enter))
-            .then_some(palette.highlighted);
+            .then_some(palette.highlighted)
+            // A stray Enter must not run the first row, which closes the project.
+            .filter(|&row| row > 0 || !query.trim().is_empty());
         if palette.entered {
             self.ctx.request_repaint();
         }
         let dismissed = modal(&self.ctx, "Commands", 440.0, |ui| {
             let field = egui::TextEdit::singleline(&mut palette.query)
+                .id(field_id())
                 .hint_text("Type a command")
                 .desired_width(f32::INFINITY);
             let response =

@@ -23,6 +23,8 @@ pub enum Action {
     Visit(Aabb),
     /// What to import the files as, if not what they seem to be.
     Import(Option<crate::import::Kind>),
+    /// Says what was done, where that may be out of sight.
+    Report(String),
     /// Says why nothing was done.
     Refuse(String),
     /// Asks where to, with only the exporter of that name ticked.

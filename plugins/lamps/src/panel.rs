@@ -56,6 +56,12 @@ pub fn solve_button(ui: &mut Ui, cx: &mut Cx, paths: &[String]) {
                 "Solve spacing",
                 &SolveSpacing { rule: rule.clone(), width: None, sidewalk: 0.0 },
             );
+            if let Some(Action::Edit { edits, .. }) = cx.actions.last()
+                && let [Edit::Set { value, .. }] = &edits[..]
+            {
+                let name = rule.rsplit('/').next().unwrap_or(rule);
+                cx.actions.push(Action::Report(format!("The spacing of {name} is now {value} m")));
+            }
         }
     }
 }

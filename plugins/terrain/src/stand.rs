@@ -7,11 +7,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 /// The sections of things that are placed by hand, and how far above the ground each is raised.
-const PLACED: [(&str, f32); 7] = [
+const PLACED: [(&str, f32); 8] = [
     ("props", 0.0),
     ("instances", 0.0),
     ("rocks", 0.0),
     ("placed_rocks", 0.0),
+    ("branches", 0.0),
     ("lamps", 0.0),
     ("probes", 2.0),
     ("lights", 2.0),

@@ -48,6 +48,16 @@ fn a_course_lists_its_own_things_first_and_a_new_light_stands_over_its_ground() 
     ];
     window.harness.input_mut().events.extend(typed);
     window.settle();
+    // Or they come with its first frame.
+    window.harness.input_mut().events.push(key(egui::Key::K, egui::Modifiers::COMMAND));
+    window.harness.step();
+    window.harness.input_mut().events.extend([
+        egui::Event::Text("add prop".into()),
+        key(egui::Key::Enter, egui::Modifiers::NONE),
+    ]);
+    window.settle();
+    assert!(window.get("props/prop").is_object());
+
     let light = vector(&window.get("lights/spot/position"));
     assert!(
         light.y > window.editor().snapshot().ground_m(dvec2(light.x, light.z)) + 3.99,

@@ -25,7 +25,7 @@ pub fn parse(path: &str, text: &str) -> Result<Vec<(String, Definition)>> {
     let mut definitions: Vec<(String, Definition)> = Vec::new();
     for (line, statement) in statements(text) {
         let (keyword, rest) = first_word(&statement);
-        let keyword = keyword.to_owned();
+        let keyword = keyword.to_lowercase();
         if keyword == "newmtl" {
             definitions.push((rest.into(), Definition::default()));
         } else if let Some((_, definition)) = definitions.last_mut() {

@@ -50,9 +50,14 @@ impl Progress {
         self.spent.div_duration_f32((self.spent + self.left).max(Duration::from_millis(1)))
     }
 
+    /// Until its first tile's surfaces are lit, nothing says how long it will take.
+    pub fn has_begun(&self) -> bool {
+        !self.spent.is_zero()
+    }
+
     /// An estimate, corrected by how fast this bake has really gone, once it has gone on long enough to tell.
     pub fn paced(&self, estimate: Duration) -> Duration {
-        let is_known = self.spent > Duration::from_secs(2);
+        let is_known = self.has_begun() && self.spent.max(self.worked) > Duration::from_secs(2);
         estimate.mul_f64(if is_known { self.worked.div_duration_f64(self.spent) } else { 1.0 })
     }
 }
@@ -104,6 +109,10 @@ impl Baker {
 
     pub fn cancel(&self) {
         self.0.change(|state| state.is_cancelled = true);
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.0.state().is_cancelled
     }
 
     pub fn progress(&self) -> Progress {

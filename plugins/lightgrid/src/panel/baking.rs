@@ -22,10 +22,15 @@ impl GridPanel {
             let has_work = self.status.all.has_work;
             let bakes =
                 widgets::button(ui, icons::ICON_PLAY_ARROW, "Bake", help, has_work).clicked();
-            let again = "Bake everything again, even what is not marked stale";
+            let selected = cx.session.selection.tiles();
+            let again = match selected.is_empty() {
+                true => "Bake everything again, even what is not marked stale",
+                false => "Bake the selected tiles again, even what is not marked stale",
+            };
             let forces = widgets::icon_button(ui, icons::ICON_REFRESH, again, false).clicked();
             if bakes || forces {
-                cx.session.set_draft(WantsBake(Some(Scope { tiles: Vec::new(), forces })));
+                let tiles = if forces { selected } else { Vec::new() };
+                cx.session.set_draft(WantsBake(Some(Scope { tiles, forces })));
                 ui.ctx().request_repaint();
             }
             let help = "Export each tile's volumes, its bake, and a KTX2 volume for Bevy";
@@ -34,6 +39,9 @@ impl GridPanel {
             }
             return;
         };
+        if baker.is_cancelled() {
+            return hint(ui, "Stopping, once this step is done…");
+        }
         let is_paused = self.progress.is_paused;
         let (icon, label) = if is_paused {
             (icons::ICON_PLAY_ARROW, "Resume")
@@ -78,11 +86,11 @@ impl GridPanel {
             )
             .accessible_name("Bake progress");
             let doing = self.progress.tile.map_or("Starting".into(), |(tile, quality)| {
-                format!(
-                    "{tile} at {} quality, about {} left",
-                    quality.name(),
-                    span(self.progress.paced(self.progress.left))
-                )
+                let state = match self.progress.has_begun() {
+                    true => format!("about {} left", span(self.progress.paced(self.progress.left))),
+                    false => "lighting its surfaces".into(),
+                };
+                format!("{tile} at {} quality, {state}", quality.name())
             });
             ui.add(egui::Label::new(doing).truncate())
                 .on_hover_text(format!("On {}", self.progress.device));

@@ -35,6 +35,7 @@ pub const ADD_MATERIAL: Command = Command::adding("Add shader material", |cx| {
     let (shader, file) = new_file(cx.document(), "material", MATERIAL_TEMPLATE);
     crate::materials::items::add(
         cx,
+        "material",
         MaterialRecord { shader: Some(shader), ..Default::default() },
         vec![file],
     );

@@ -51,11 +51,11 @@ pub const COMMANDS: [Command; 4] = [
             double_sided: Some(true),
             ..MaterialRecord::default()
         };
-        add(cx, glass, Vec::new());
+        add(cx, "glass", glass, Vec::new());
     }),
-    Command::adding("Add mask material", |cx| add(cx, with(EffectKind::Mask), Vec::new())),
+    Command::adding("Add mask material", |cx| add(cx, "mask", with(EffectKind::Mask), Vec::new())),
     Command::adding("Add transition material", |cx| {
-        add(cx, with(EffectKind::Transition), Vec::new())
+        add(cx, "transition", with(EffectKind::Transition), Vec::new())
     }),
     Command::adding("Add flipbook material", |cx| {
         let sheet = MaterialRecord {
@@ -64,7 +64,7 @@ pub const COMMANDS: [Command; 4] = [
             transparency: Some(Transparency::Blend),
             ..with(EffectKind::Flipbook)
         };
-        add(cx, sheet, Vec::new());
+        add(cx, "flipbook", sheet, Vec::new());
     }),
 ];
 

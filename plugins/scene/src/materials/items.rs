@@ -54,8 +54,8 @@ pub const REFERENCE: Reference = Reference {
 };
 
 /// Adds one, and gives it to the selected instances and props.
-pub fn add(cx: &mut Cx, record: MaterialRecord, also: Vec<Edit>) {
-    let id = cx.document().free_id(MaterialRecord::SECTION, "material");
+pub fn add(cx: &mut Cx, stem: &str, record: MaterialRecord, also: Vec<Edit>) {
+    let id = cx.document().free_id(MaterialRecord::SECTION, stem);
     let wearers =
         [cx.session.selection.within("instances"), cx.session.selection.within("props")].concat();
     let worn = wearers.iter().map(|path| Edit::set(format!("{path}/material"), &id));

@@ -52,7 +52,7 @@ pub const COMMANDS: [Command; 14] = [
     Command::editing("Make prefab", None, |cx| prefab_edits::make(cx, None)),
     Command::editing("Unpack prefab", None, prefab_edits::unpack),
     Command::adding("Add material", |cx| {
-        crate::materials::items::add(cx, Default::default(), Vec::new())
+        crate::materials::items::add(cx, "material", Default::default(), Vec::new())
     }),
 ];
 

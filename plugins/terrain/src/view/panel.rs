@@ -100,7 +100,9 @@ fn hole_menu<'a>(ui: &mut Ui, title: &str, help: &str, holes: &'a [Hole]) -> Opt
     ui.add_enabled_ui(!holes.is_empty(), |ui| {
         let menu = ui
             .menu_button(title, |ui| egui::ScrollArea::vertical().max_height(640.0).show(ui, list));
-        menu.response.on_hover_text(help).on_disabled_hover_text("The course has no hole lines");
+        menu.response.on_hover_text(help).on_disabled_hover_text(
+            "The course has no hole lines. Draw one in Outlines, from a tee to its green",
+        );
     });
     chosen
 }
