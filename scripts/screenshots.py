@@ -132,9 +132,11 @@ def course() -> None:
 
 def rocks() -> None:
     run("new stones --sample golf")
-    crag = '{"seed":5,"size":4,"position":[26,43.9,226],"color":[0.16,0.15,0.13]}'
+    ground, near = json.loads(run("sample stones height --at 26,226 --at 33,232"))
+    crag = f'{{"seed":5,"size":4,"position":[26,{ground},226],"color":[0.16,0.15,0.13]}}'
     run(f"set stones rocks/crag {crag}")
-    run('set stones cameras/main {"position":[33,46.6,232],"target":[24,45,224]}')
+    view = f'{{"position":[33,{near + 2.7},232],"target":[24,{ground + 1},224]}}'
+    run(f"set stones cameras/main {view}")
     with shot("rocks", "stones", tall("Course", "Rocks")) as window:
         window.click(1300, 126)
 

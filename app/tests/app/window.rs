@@ -171,3 +171,16 @@ fn the_picture_shows_lamplight_at_night_and_then_the_editor_rests() {
     };
     assert!(red(vec3(66.0, 0.0, 70.5)) > 100 && red(vec3(66.0, 0.0, 112.0)) < 40);
 }
+
+#[test]
+fn solve_spacing_says_what_it_chose() {
+    let mut window = crossroads();
+    window.scroll_to("Solve spacing");
+    let button = window.rect("Solve spacing").center();
+    window.harness.hover_at(button);
+    window.harness.drag_at(button);
+    window.harness.drop_at(button);
+    window.harness.run_steps(3);
+    let spacing = window.get("lamp_rules/avenue/spacing");
+    assert!(spacing != 34.0 && window.shows(&format!("The spacing of avenue is now {spacing} m")));
+}

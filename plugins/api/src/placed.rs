@@ -201,6 +201,7 @@ pub fn override_list(ui: &mut egui::Ui, cx: &mut Cx, section: &str) {
         let changes = [
             (record["removed"] == true, "Removed"),
             (record["locked"] == true, "Locked"),
+            (record["accepted"] == true, "Accepted"),
             (record["anchor"].is_null(), "Added"),
             (!record["position"].is_null(), "Moved"),
         ];

@@ -3,8 +3,10 @@ use limelight_api::{Cx, Marker, Placing, Tool, View, placed, theme};
 use limelight_derive::Keyed;
 use limelight_derive::overrides::Corrected;
 use limelight_document::{Edit, Record};
+use limelight_geometry::Polygon;
 use limelight_world::city::City;
 
+use crate::measure::{Totals, problems};
 use crate::model::LampOverride;
 use crate::obstacles::Obstacles;
 use crate::verge::facing_deg;
@@ -73,4 +75,16 @@ fn markers(cx: &Cx, view: &View) -> Vec<Marker> {
 /// Shows where each selected lamp's rule had put it.
 fn overlay(ui: &mut egui::Ui, cx: &mut Cx, view: &View) {
     placed::draw_moves::<Lamp>(ui.painter(), cx, view, LampOverride::SECTION);
+    // Without the heat map, or under a roof, nothing else shows where it is.
+    let selected = cx
+        .session
+        .selection
+        .active()
+        .and_then(|path| path.strip_prefix(problems::SECTION)?.strip_prefix('/'));
+    let Some((id, totals)) = selected.zip(cx.snapshot.channel::<Keyed<Totals>>()) else { return };
+    for (_, region) in totals.regions.iter().filter(|own| *own.0 == *id) {
+        let (ring, stroke) =
+            (Polygon::rectangle(region.bounds), egui::Stroke::new(2.0, theme::ACCENT));
+        view.outline(ui.painter(), &ring, region.darkest.y.into(), stroke);
+    }
 }

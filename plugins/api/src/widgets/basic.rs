@@ -220,15 +220,16 @@ pub fn legend(ui: &mut Ui, entries: &[(Color32, &str, usize)]) {
         let (rect, _) =
             ui.allocate_exact_size(vec2(ui.available_width() - 4.0, ROW - 6.0), Sense::hover());
         ui.painter().circle_filled(rect.left_center() + vec2(6.0, 0.0), 5.0, color);
-        text(
+        let taken = text(
             ui.painter(),
-            rect.with_min_x(rect.left() + 20.0),
-            Align::Min,
-            label,
+            rect,
+            Align::Max,
+            &crate::grouped(count),
             theme::BODY,
-            theme::TEXT,
+            theme::TEXT_WEAK,
         );
-        text(ui.painter(), rect, Align::Max, &crate::grouped(count), theme::BODY, theme::TEXT_WEAK);
+        let room = rect.with_min_x(rect.left() + 20.0).with_max_x(rect.right() - taken - 4.0);
+        text(ui.painter(), room, Align::Min, label, theme::BODY, theme::TEXT);
     }
 }
 

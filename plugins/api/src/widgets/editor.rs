@@ -33,13 +33,15 @@ fn worded_number(
         "" | "°" => unit.to_owned(),
         _ => format!(" {unit}"),
     };
-    // Fewer decimals, rather than a wider box, when there is little room.
-    let digits = (value.abs().max(1.0).log10() as usize + 1)
-        + usize::from(*value < 0.0)
-        + suffix.chars().count();
-    let decimals = (((width - 6.0) / 7.5) as usize)
-        .saturating_sub(digits + 1)
-        .min(if step >= 100.0 { 0 } else { 3 });
+    // Fewer decimals and then no unit, rather than a wider box, when there is little room.
+    let room = ((width - 6.0) / 7.5) as usize;
+    let whole = (value.abs().max(1.0).log10() as usize + 1) + usize::from(*value < 0.0);
+    let suffix = if whole + suffix.chars().count() > room + 1 { String::new() } else { suffix };
+    let decimals = room.saturating_sub(whole + suffix.chars().count() + 1).min(if step >= 100.0 {
+        0
+    } else {
+        3
+    });
     let parse = |text: &str| {
         text.trim()
             .trim_end_matches(unit)
