@@ -20,7 +20,7 @@ use limelight_viewport::{Quality, ViewMode};
 use limelight_world::Aabb;
 
 pub use gizmo::Mode;
-pub use navigate::{look_down, toggle_look_through, toggle_plan};
+pub use navigate::{leave_buildings, look_down, toggle_look_through, toggle_plan};
 pub use picture::Picture;
 
 pub struct Viewport {

@@ -3,11 +3,12 @@
 use egui::{Key, PointerButton, Response, Ui, Vec2};
 use glam::{Quat, Vec3, Vec3Swizzles};
 use limelight_api::{Cx, Tool, View};
-use limelight_world::Camera;
+use limelight_world::{Camera, Ray};
 
 const RADIANS_PER_POINT: f32 = 0.006;
 /// Short of straight up or down, where "right" has no meaning.
 const STEEPEST: f32 = 1.55;
+const HIGHEST_ROOF_M: f32 = 2000.0;
 const DISTANCES_M: std::ops::RangeInclusive<f32> = 0.1..=40_000.0;
 
 /// The viewport's own camera. Moving while looking through a project's camera leaves it, from there.
@@ -39,6 +40,18 @@ pub fn toggle_plan(cx: &mut Cx) {
 pub fn look_down(cx: &mut Cx) {
     let camera = own_camera(cx);
     camera.eye = camera.target + Vec3::new(0.0, 1.0, 0.12) * camera.eye.distance(camera.target);
+}
+
+/// Backs away until the eye is over any roof that is above it.
+pub fn leave_buildings(cx: &mut Cx) {
+    let (camera, sky) = (cx.camera(), Vec3::Y * HIGHEST_ROOF_M);
+    let down = Ray { origin: camera.eye + sky, direction: Vec3::NEG_Y };
+    let roof = super::select::pick(cx, &cx.snapshot.registry.tools, down);
+    if let Some((fall_m, _)) = roof.filter(|own| own.0 < HIGHEST_ROOF_M) {
+        let back = camera.eye - camera.target;
+        // As far again over the roof as it was over the ground.
+        own_camera(cx).eye += back * (1.0 + (HIGHEST_ROOF_M - fall_m) / back.y.max(1.0));
+    }
 }
 
 /// From a golfer's height, wide ground would be framed as a line on the horizon.

@@ -190,6 +190,7 @@ impl App {
             Action::Visit(bounds) => self.with_cx(|cx, dock, _| {
                 crate::view::look_down(cx);
                 dock.viewport.frame(cx, bounds);
+                crate::view::leave_buildings(cx);
             }),
             Action::Import(kind) => self.pick(picker::Purpose::Import(kind)),
             Action::Report(words) => self.notices.report(vec![words]),

@@ -184,3 +184,16 @@ fn solve_spacing_says_what_it_chose() {
     let spacing = window.get("lamp_rules/avenue/spacing");
     assert!(spacing != 34.0 && window.shows(&format!("The spacing of avenue is now {spacing} m")));
 }
+
+#[test]
+fn visiting_a_tile_does_not_put_the_eye_in_its_tower() {
+    let tower = json!({ "building": "yes", "height": 500 });
+    let mut window = Window::open(
+        Folder::mapped(Map::default().block(tower, (10.0, 10.0), (118.0, 118.0))),
+        false,
+    );
+    window.click("World map");
+    window.click("Map of tiles");
+    let camera = window.editor().session.camera;
+    assert!(camera.target.y == 0.0 && camera.eye.y > 500.0, "{camera:?}");
+}
