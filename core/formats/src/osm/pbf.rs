@@ -12,6 +12,12 @@ const MAX_NODES: usize = 20_000_000;
 const MAX_REFERENCES: usize = 2 * MAX_NODES;
 
 pub fn read_pbf(bytes: &[u8]) -> Result<MapFile, FormatError> {
+    // The decoder's sums of coordinates are unchecked.
+    let damaged = |_| Err(FormatError::new("it is damaged; download or export the file again"));
+    std::panic::catch_unwind(|| read_blocks(bytes)).unwrap_or_else(damaged)
+}
+
+fn read_blocks(bytes: &[u8]) -> Result<MapFile, FormatError> {
     let (mut elements, mut references) = (Elements::default(), 0);
     for (index, blob) in BlobReader::new(bytes).enumerate() {
         let fail = |error: osmpbf::Error| {
@@ -89,4 +95,12 @@ fn add(elements: &mut Elements, element: Element) {
             elements.relations.insert(relation.id(), (tags(relation.tags()), members.collect()));
         }
     }
+}
+
+#[test]
+fn a_latitude_that_overflows_is_an_error() {
+    let block = b"\0\0\0\x0b\x0a\x07OSMData\x18\x1b\x0a\x19\x0a\x02\x0a\0\x12\x13\x12\x11";
+    let node = b"\x0a\x01\x02\x42\x09\xff\xff\xff\xff\xff\xff\xff\xff\x7f\x4a\x01\0";
+    let error = read_pbf(&[&block[..], node].concat()).err().unwrap();
+    assert!(error.cause.starts_with("it is damaged"), "{}", error.cause);
 }
