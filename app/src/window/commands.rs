@@ -227,9 +227,9 @@ impl App {
         });
         // After a slow frame, what was typed for the palette can come along with its shortcut.
         let palette = KeyboardShortcut::new(Modifiers::COMMAND, Key::K);
-        if self.ctx.input(|input| input.events.iter().any(|event| matches!(event, egui::Event::Key { key: Key::K, pressed: true, modifiers, .. } if modifiers.command))) {
-commands.retain(|command| command.shortcut == Some(palette));
-}
+        if self.ctx.input(|input| input.events.iter().any(palette::is_shortcut)) {
+            commands.retain(|command| command.shortcut == Some(palette));
+        }
         for command in commands {
             let keys = command
                 .shortcut

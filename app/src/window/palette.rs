@@ -14,6 +14,10 @@ pub struct Palette {
     entered: bool,
 }
 
+pub fn is_shortcut(event: &Event) -> bool {
+    matches!(event, Event::Key { key: Key::K, pressed: true, modifiers, .. } if modifiers.command)
+}
+
 fn field_id() -> egui::Id {
     egui::Id::unique("command")
 }
@@ -21,7 +25,6 @@ fn field_id() -> egui::Id {
 impl Palette {
     /// After a slow frame, what was typed for it can come along with its shortcut.
     pub fn with_early_keys(ctx: &egui::Context) -> Self {
-        let is_shortcut = |event: &Event| matches!(event, Event::Key { key: Key::K, modifiers, .. } if modifiers.command);
         ctx.input_mut(|input| {
             drop(input.events.drain(..input.events.iter().position(is_shortcut).unwrap_or(0)))
         });

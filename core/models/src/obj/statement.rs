@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use crate::{Result, error};
 
-/// Each with its line number, with its keyword in lower case and continued lines joined, and without blank lines or comments.
+/// Each with its line number, with continued lines joined and without blank lines or comments. A
+/// keyword that begins with a capital is put in lower case; `map_Kd` is left as it is.
 pub fn statements(text: &str) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
     let end = if text.contains('\n') { '\n' } else { '\r' };
     let mut lines = (1..).zip(text.split(end).map(str::trim));

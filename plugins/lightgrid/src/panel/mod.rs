@@ -77,7 +77,9 @@ impl Panel for GridPanel {
             cx.session.set_draft(tiles::Tallies(self.status.tiles.clone(), order.presets));
         }
         let focus = cx.camera().target.xz().as_dvec2();
-        self.scope = wants_bake.clone().unwrap_or(std::mem::take(&mut self.scope));
+        if let Some(scope) = &wants_bake {
+            self.scope = scope.clone();
+        }
         let Scope { tiles, forces } = &self.scope;
         let request = || Request {
             plan: plan.clone(),
