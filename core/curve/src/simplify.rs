@@ -7,6 +7,8 @@ use crate::{Curve, Values};
 const PROBES: usize = 9;
 /// After this many rounds a gap is split in its middle, which bounds the time that noise can take.
 const PATIENT_ROUNDS: usize = 24;
+/// A key changes the curve over no more than this many gaps on each side.
+const REACH: usize = 3;
 
 impl Curve {
     /// Without those of the `removable` keys that no value needs to stay within `tolerance`. The ends stay.
@@ -15,23 +17,34 @@ impl Curve {
         let mut is_kept: Vec<bool> = (0..keys.len())
             .map(|index| index == 0 || index + 1 == keys.len() || !removable(index))
             .collect();
+        // For the gap that each kept key begins.
+        let mut is_checked = vec![false; keys.len()];
         for round in 0.. {
             let kept: Vec<usize> = (0..keys.len()).filter(|&index| is_kept[index]).collect();
             let kept_keys = kept.iter().map(|&index| keys[index].clone()).collect();
             let candidate = original.with_keys(self.channels(), kept_keys);
             let mut restored = Vec::new();
             for gap in kept.windows(2) {
+                if std::mem::replace(&mut is_checked[gap[0]], true) {
+                    continue;
+                }
                 let errors = (gap[0]..gap[1]).map(|index| error(&original, &candidate, index));
                 let worst = errors.max_by(|a, b| a.0.total_cmp(&b.0));
                 if let Some((_, index)) = worst.filter(|(error, _)| *error > tolerance) {
                     let index = if round < PATIENT_ROUNDS { index } else { (gap[0] + gap[1]) / 2 };
                     restored.extend(nearest_removed(&is_kept, index, gap[0]..gap[1]));
+                    is_checked[gap[0]] = false;
                 }
             }
             if restored.is_empty() {
                 return Self { even_speed: self.even_speed, ..candidate };
             }
-            restored.into_iter().for_each(|index| is_kept[index] = true);
+            for index in restored {
+                let after = kept.partition_point(|&own| own < index);
+                let near = &kept[after.saturating_sub(REACH + 1)..kept.len().min(after + REACH)];
+                near.iter().for_each(|&own| is_checked[own] = false);
+                is_kept[index] = true;
+            }
         }
         self.clone()
     }

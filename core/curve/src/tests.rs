@@ -146,6 +146,19 @@ fn simplifying_keeps_corners_jumps_and_the_tolerance() {
 }
 
 #[test]
+fn simplifying_noise_keeps_the_tolerance_where_keys_bend_their_neighbours() {
+    let key = |step: u32| {
+        let (time, noise) = (f64::from(step) / 30.0, f64::from(step.pow(2) * 7919 % 101) / 1000.0);
+        Key::new(time, &[time.sin() + noise], Interpolation::Auto)
+    };
+    for bspline in [false, true] {
+        let dense = Curve { bspline, ..Curve::new(1, (0..=300).map(key).collect()) };
+        let sparse = dense.simplified(0.05, |_| true);
+        assert!(largest_gap(&dense, &sparse) <= 0.052 && sparse.keys().len() < 250, "{bspline}");
+    }
+}
+
+#[test]
 fn keying_a_bspline_hits_the_value() {
     let mut spline = curve("interpolation bspline\n0 1\n2 7\n6 3\n9 3");
     for time in [2.0, 4.5, 12.0] {
