@@ -3,7 +3,7 @@
 use std::io::Cursor;
 
 use glam::{DAffine2, DVec2, dvec2};
-use limelight_curve::decode_text;
+use limelight_curve::{decode_text, text_lines};
 use limelight_world::{Texels, Texture};
 use tiff::ColorType;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
@@ -19,8 +19,17 @@ const USER_DEFINED: u16 = 32767;
 /// From pixels, counted from the picture's top left corner, to east and north.
 pub fn read_world_file(bytes: &[u8]) -> Result<DAffine2, FormatError> {
     let text = decode_text(bytes).replace(',', ".");
-    let numbers: Option<Vec<f64>> = text.split_whitespace().map(|word| word.parse().ok()).collect();
-    let matrix = numbers.filter(|all| all.len() == 6).map(|all| DAffine2::from_cols_slice(&all));
+    let is_title = |line: &str| !line.trim_start().starts_with(|own| "+-.0123456789".contains(own));
+    let mut numbers = Vec::new();
+    for (index, line) in text_lines(&text).enumerate().skip_while(|own| is_title(own.1)) {
+        for word in line.split_whitespace().take(7) {
+            numbers.push(word.parse().map_err(|_| FormatError {
+                line: Some(index + 1),
+                cause: format!("`{word:.40}` is not a number, and a world file is six of them"),
+            })?);
+        }
+    }
+    let matrix = (numbers.len() == 6).then(|| DAffine2::from_cols_slice(&numbers));
     let matrix =
         matrix.filter(|own| own.is_finite() && own.matrix2.determinant() != 0.0).ok_or_else(
             || FormatError::new("a world file is six numbers, and its pixels have a size"),
@@ -103,4 +112,13 @@ pub fn read(bytes: &[u8]) -> Result<Texture, FormatError> {
         }
         _ => Err(unsupported()),
     }
+}
+
+#[test]
+fn a_world_file_may_have_a_title_and_a_stray_word_has_its_line() {
+    let clean = read_world_file(b"0.5\n0\n0\n-0.5\n100.25\n199.75\n").unwrap();
+    assert_eq!(clean.translation, DVec2::new(100.0, 200.0));
+    let typed = b"Course photo 2024\r\n\r\n0,5\r\n0\r\n0\r\n-0,5\r\n100,25\r\n199,75";
+    assert_eq!(read_world_file(typed).unwrap(), clean);
+    assert_eq!(read_world_file(b"0.5\n0\nnil\n-0.5\n1\n2").unwrap_err().line, Some(3));
 }

@@ -109,6 +109,7 @@ fn text_curves_read_the_same_however_they_are_laid_out() {
         "hole 3 wall\n3\n0, 1, 0\n10.5, 2, 0\n10.5, 1, -20\n",
         "hole 3 wall,0,0,7\nhole 3 wall,10.5,0,8\nhole 3 wall,10.5,20,7",
         "Survey;;\nHole;Northing;Easting (m);Type\n3;0;0;wall\n3;0;10,5;wall\n3;20;10,5;wall",
+        "hole\t3\twall\n0\t0\n10.5\t0\n10.5\t20\n",
         "x\tz\nhole 3 wall\n0\t0\n10.5\t0\n10.5\t-20",
     ] {
         let [wall] = &features(text)[..] else { panic!("{text}") };
@@ -127,6 +128,8 @@ fn namesakes_keep_their_ids_when_another_comes_before_them() {
 #[test]
 fn bad_drawings_name_their_line_and_cause() {
     for (text, line, cause) in [
+        ("green,5\ngreen,6,7\ngreen,8,9".into(), Some(1), "is not a point"),
+        ("0,0\nNaN,5\n2,2".into(), Some(2), "is not a point"),
         (SVG.replace("Q3 6", "Q3 x"), Some(7), "<path> do not read"),
         (
             SVG.replace("<defs><rect id=\"pad\"", "<defs><use href=\"#pad\" id=\"pad\""),

@@ -56,6 +56,11 @@ fn number(cell: &str) -> Option<f64> {
     table::number(cell).filter(|own| own.is_finite())
 }
 
+/// Not a mistyped number, nor NaN.
+fn is_word(cell: &str) -> bool {
+    cell.len() > 2 && cell.chars().all(char::is_alphabetic) && cell.parse::<f64>().is_err()
+}
+
 /// Also whether only spaces part them. A comma is a decimal one where something else does.
 fn cells(line: &str) -> (Vec<&str>, bool) {
     let spaced: Vec<&str> = line.split_whitespace().collect();
@@ -81,6 +86,8 @@ fn untitled_row(cells: &[&str], is_spaced: bool) -> Option<(Vec<f64>, String)> {
 pub fn read(text: &str) -> Result<MapFile, FormatError> {
     let mut curves: Vec<(String, Vec<Vec<f64>>)> = Vec::new();
     let (mut titles, mut heading, mut is_open) = (None::<Titles>, String::new(), false);
+    // A row such as `hole,3,green` is a heading, unless the points turn out to have names beside them.
+    let (mut doubt, mut are_named) = (None, false);
     for (index, line) in text_lines(text).enumerate() {
         if line.trim_start().starts_with('#') || line.trim_start().starts_with("//") {
             continue;
@@ -94,7 +101,17 @@ pub fn read(text: &str) -> Result<MapFile, FormatError> {
             true => FormatError::new(MapFile::UNKNOWN),
             false => FormatError { line: Some(index + 1), cause },
         };
+        let not_a_point = || {
+            format!(
+                "`{:.60}` is not a point, which is two or three numbers, and a name starts with a letter",
+                line.trim()
+            )
+        };
         if let Some((point, name)) = row {
+            if let Some(error) = doubt.take().filter(|_| !name.is_empty()) {
+                return Err(error);
+            }
+            are_named = !name.is_empty();
             if curves.first().is_some_and(|(_, points)| points[0].len() != point.len()) {
                 return Err(fail(format!(
                     "this point has {} numbers, unlike those before it",
@@ -109,15 +126,15 @@ pub fn read(text: &str) -> Result<MapFile, FormatError> {
             is_open = true;
         } else if let Some(own) = Titles::of(&cells) {
             (titles, is_open) = (Some(own), false);
+        } else if numbers == 1 && is_word(filled[0]) && titles.is_none() && !are_named {
+            let error = FormatError { line: Some(index + 1), cause: not_a_point() };
+            (heading, is_open, doubt) = (filled.join(" "), false, (!is_spaced).then_some(error));
         } else if numbers > 0
             && (!is_spaced && filled.len() > 1
                 || number(filled[0]).is_some() && is_open
                 || numbers > 2)
         {
-            return Err(fail(format!(
-                "`{:.60}` is not a point, which is two or three numbers, and a name starts with a letter",
-                line.trim()
-            )));
+            return Err(fail(not_a_point()));
         } else {
             is_open = false;
             if numbers < filled.len() {
