@@ -107,3 +107,16 @@ fn every_sample_opens_with_no_problem_and_manhattan_has_726_tiles() {
         }
     }
 }
+
+#[test]
+fn a_knot_of_roads_is_refused_with_its_place() {
+    let spoke = |map: Map, number: i32| {
+        let (sin, cos) = (f64::from(number) * 0.003).sin_cos();
+        let ends =
+            [(300.0 - 40.0 * cos, -40.0 * sin - 70.0), (300.0 + 40.0 * cos, 40.0 * sin - 70.0)];
+        map.line(json!({ "highway": "residential", "name": format!("{number}") }), &ends)
+    };
+    let project = Project::new((0..1001).fold(Map::default(), spoke));
+    let message = &project.world.first_error().unwrap().message;
+    assert!(message.contains("its roads meet too often around"), "{message}");
+}

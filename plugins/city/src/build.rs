@@ -58,14 +58,14 @@ pub fn city((maps, grid, models, overrides): &Input) -> Outcome {
         kerbs::fit_to_buildings(way, &walls);
     }
     let streets = roads::corrected(streets::join(ways), overrides, &walls);
-    let whole = District {
-        junctions: junctions::find(&streets),
+    let whole = junctions::find(&streets).map(|junctions| District {
+        junctions,
         roads: streets.into_iter().map(|(road, _)| Keyed::new(road)).collect(),
         buildings: buildings.into_iter().map(Keyed::new).collect(),
         areas: areas.into_iter().map(Keyed::new).collect(),
         lamps,
-    };
-    match tiles::sort(*grid, whole) {
+    });
+    match whole.and_then(|whole| tiles::sort(*grid, whole)) {
         Ok(city) => (Keyed::new(city), None),
         Err(cause) => (Keyed::new(City { grid: *grid, ..City::default() }), Some(cause)),
     }

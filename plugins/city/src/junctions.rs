@@ -15,6 +15,10 @@ const MEDIAN_M: f64 = 40.0;
 const WIDEST_M: f64 = 60.0;
 /// Arms whose angle has a smaller sine, about 25 degrees, run the same way.
 const PARALLEL: f64 = 0.42;
+/// Arms are compared in pairs, so there are at most this many within the widest junction.
+const MOST_ARMS: usize = 2_000;
+/// Of segments whose boxes touch, and of those that meet.
+const MOST_PAIRS: [usize; 2] = [100_000_000, 5_000_000];
 
 struct Node {
     position: DVec2,
@@ -22,8 +26,16 @@ struct Node {
     arms: Vec<(usize, DVec2)>,
 }
 
-pub fn find(streets: &[(Road, i32)]) -> Vec<Junction> {
-    let nodes = nodes(streets);
+fn crowded(point: DVec2) -> String {
+    format!(
+        "its roads meet too often around {:.0} m east and {:.0} m north; check its units, or remove what is repeated",
+        point.x,
+        0.0 - point.y
+    )
+}
+
+pub fn find(streets: &[(Road, i32)]) -> Result<Vec<Junction>, String> {
+    let nodes = nodes(streets)?;
     let index = Index::new(
         nodes.iter().enumerate().map(|(number, node)| (Bounds::around(node.position, 0.0), number)),
     );
@@ -36,21 +48,27 @@ pub fn find(streets: &[(Road, i32)]) -> Vec<Junction> {
         let mut near: Vec<usize> =
             index.touching(Bounds::around(nodes[seed].position, WIDEST_M)).copied().collect();
         near.retain(|&other| nodes[other].position.distance(nodes[seed].position) < WIDEST_M);
+        if near.iter().map(|&other| nodes[other].arms.len()).sum::<usize>() > MOST_ARMS {
+            return Err(crowded(nodes[seed].position));
+        }
         near.sort_unstable();
-        let mut group = vec![&nodes[seed]];
-        while let Some(&next) = near.iter().find(|&&other| {
-            !taken[other] && group.iter().any(|node| are_one(streets, node, &nodes[other]))
-        }) {
-            taken[next] = true;
-            group.push(&nodes[next]);
+        let (mut group, mut next) = (vec![&nodes[seed]], 0);
+        while let Some(&node) = group.get(next) {
+            for &other in &near {
+                if !taken[other] && are_one(streets, node, &nodes[other]) {
+                    taken[other] = true;
+                    group.push(&nodes[other]);
+                }
+            }
+            next += 1;
         }
         junctions.extend(rank(streets, &group));
     }
-    junctions
+    Ok(junctions)
 }
 
 /// Points with three arms or more. Two ways that join end to end make none.
-fn nodes(streets: &[(Road, i32)]) -> Vec<Node> {
+fn nodes(streets: &[(Road, i32)]) -> Result<Vec<Node>, String> {
     let counts = |road: &Road| road.level != Level::Tunnel && road.class != RoadClass::Path;
     let numbered = streets.iter().enumerate().filter(|(_, (road, _))| counts(road));
     let segments: Vec<(usize, Segment)> = numbered
@@ -64,8 +82,13 @@ fn nodes(streets: &[(Road, i32)]) -> Vec<Node> {
     };
 
     let mut meetings = BTreeMap::<[i64; 2], (DVec2, BTreeSet<usize>)>::new();
+    let [mut tried, mut met] = [0; 2];
     for &(a, own) in &segments {
-        for &(b, other) in index.touching(own.bounds().grown(TOUCH_M)).filter(|&&(b, _)| b > a) {
+        if tried > MOST_PAIRS[0] || met > MOST_PAIRS[1] {
+            return Err(crowded(own.0));
+        }
+        let near = index.touching(own.bounds().grown(TOUCH_M)).inspect(|_| tried += 1);
+        for &(b, other) in near.filter(|&&(b, _)| b > a) {
             let touching = [(own.0, other), (own.1, other), (other.0, own), (other.1, own)]
                 .into_iter()
                 .find(|(end, line)| line.distance(*end) < TOUCH_M);
@@ -80,6 +103,7 @@ fn nodes(streets: &[(Road, i32)]) -> Vec<Node> {
             if height(a) == height(b) || ends_at(a, point) || ends_at(b, point) {
                 let cell = point.round().to_array().map(|part| part as i64);
                 meetings.entry(cell).or_insert((point, BTreeSet::new())).1.extend([a, b]);
+                met += 1;
             }
         }
     }
@@ -98,7 +122,7 @@ fn nodes(streets: &[(Road, i32)]) -> Vec<Node> {
                 .collect(),
         }
     };
-    meetings.into_values().map(node).filter(|node| node.arms.len() >= 3).collect()
+    Ok(meetings.into_values().map(node).filter(|node| node.arms.len() >= 3).collect())
 }
 
 fn are_one(streets: &[(Road, i32)], a: &Node, b: &Node) -> bool {
