@@ -100,12 +100,13 @@ fn without_one_entry(source: &str, second: Option<&Token>) -> ShaderError {
 }
 
 fn forbid_resources(source: &str, tokens: &[Token]) -> Result<(), ShaderError> {
-    for pair in tokens.windows(2) {
+    for (index, pair) in tokens.windows(2).enumerate() {
+        let follows_var = tokens[..index].last().is_some_and(|own| own.text == "var");
         let cause = match (pair[0].text, pair[1].text) {
             ("@", "group" | "binding") => "a shader cannot declare bindings; use `struct Params`",
             ("@", "vertex" | "fragment" | "compute") => "a shader cannot declare entry points",
             ("override", _) => "a shader cannot declare overrides; use `struct Params` or `const`",
-            ("<", "uniform" | "storage" | "workgroup" | "immediate") => {
+            ("<", "uniform" | "storage" | "workgroup" | "immediate") if follows_var => {
                 "a shader's own variables are `var<private>`"
             }
             _ => continue,
@@ -212,4 +213,11 @@ pub(crate) fn values(Shaded { shader, values }: &Shaded) -> Values {
         let default = shader.parameters.get(index).map(|parameter| &parameter.default);
         values.get(index).or(default).map_or(Vec4::ZERO, |value| value.extend(0.0))
     })
+}
+
+#[test]
+fn an_address_space_is_forbidden_only_to_a_variable() {
+    let check = |source| forbid_resources(source, &tokens(source));
+    assert!(check("fn f(i: i32, storage: i32) -> bool { return i < storage; }").is_ok());
+    assert!(check("var<storage> all: array<f32>;").is_err());
 }
