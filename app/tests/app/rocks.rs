@@ -53,6 +53,24 @@ fn a_seed_is_a_whole_rock_with_seven_levels_and_three_maps() {
 }
 
 #[test]
+fn scattered_rocks_reach_no_farther_into_each_other_than_is_allowed() {
+    let mut project = course();
+    project.set("rock_scatters/field/largest", 5);
+    let mut deepest = |overlap: f64| {
+        project.set("rock_scatters/field/overlap", overlap);
+        let all = project.all("placed_rocks");
+        let pairs = (0..all.len()).flat_map(|a| (0..a).map(move |b| [a, b]));
+        let depth = |pair: [usize; 2]| {
+            let radii: f64 = pair.iter().map(|&own| vector(&all[own]["scale"]).x / 2.0).sum();
+            1.0 - place(&all[pair[0]]).distance(place(&all[pair[1]])) / radii
+        };
+        pairs.map(depth).fold(f64::MIN, f64::max)
+    };
+    let [none, some, any] = [0.0, 0.3, 1.0].map(&mut deepest);
+    assert!(none < 0.001 && (0.1..0.301).contains(&some) && any > 0.4, "{none} {some} {any}");
+}
+
+#[test]
 fn a_batch_of_seeds_follows_the_settings_and_leaves_nothing_stale() {
     let folder = Folder::project();
     folder.write("red.png", png([200, 0, 0]));

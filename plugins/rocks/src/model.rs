@@ -207,6 +207,9 @@ pub struct Scatter {
     /// Between a rock and any fairway, green, tee, bunker or path.
     #[schemars(range(min = 0, max = 50), extend("unit" = "m", "soft_max" = 10))]
     pub clearance: f64,
+    /// How far two rocks may reach into each other. Past that, the smaller is left out.
+    #[schemars(range(min = 0, max = 1))]
+    pub overlap: f64,
     /// Each gives another arrangement.
     #[schemars(range(min = 0, max = 4_000_000_000_u32), extend("soft_max" = 100))]
     pub seed: u32,
@@ -228,6 +231,7 @@ impl Default for Scatter {
             largest: 1.3,
             tilt_deg: 10.0,
             clearance: 1.0,
+            overlap: 0.3,
             seed: 1,
             points: Vec::new(),
         }

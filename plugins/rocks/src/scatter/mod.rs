@@ -9,7 +9,7 @@ use limelight_api::pose::angles_near;
 use limelight_api::{Extent, Problem, Severity, Workspace, World, assets, placed};
 use limelight_derive::{Grid, Keyed, Pass, Stage, Tile, TileMap, TileStage, by_tile, overrides};
 use limelight_document::{Document, Id, Record};
-use limelight_geometry::{Bounds, Polygon, Random, lift, millimetres, rounded};
+use limelight_geometry::{Bounds, Index, Polygon, Random, lift, millimetres, rounded};
 use limelight_world::course::{Course, Outline, Surface};
 use limelight_world::terrain::Terrain;
 use serde::Serialize;
@@ -53,12 +53,26 @@ const SOW: Stage<Rule, Sown> = Stage {
     version: 1,
     compute: |rule| match spots::spots(&rule.scatter, &rule.ground) {
         Ok(spots) => {
-            let all = spots.into_iter().map(|own| (rule.grid.tile_at(own.1), rule.candidate(own)));
+            let all: Vec<_> = spots.into_iter().map(|own| rule.candidate(own)).collect();
+            let all = apart(&all, rule.scatter.overlap);
+            let all = all.map(|own| (rule.grid.tile_at(own.point), own.clone()));
             Sown { tiles: by_tile(all), fault: None }
         }
         Err(cause) => Sown { fault: Some(cause), ..Sown::default() },
     },
 };
+
+/// Those that reach into no larger one, whether or not that stays, so that an edit changes only what is near it.
+fn apart(all: &[Candidate], overlap: f64) -> impl Iterator<Item = &Candidate> {
+    let core_m = move |own: &Candidate| own.radius_m * (1.0 - overlap);
+    let index = Index::new(all.iter().map(|own| (Bounds::around(own.point, core_m(own)), own)));
+    all.iter().filter(move |own| {
+        !index.touching(Bounds::around(own.point, core_m(own))).any(|other| {
+            (other.radius_m, &other.id) > (own.radius_m, &own.id)
+                && other.point.distance(own.point) < core_m(own) + core_m(other)
+        })
+    })
+}
 
 impl Rule {
     fn candidate(&self, (name, point): spots::Spot) -> Candidate {
