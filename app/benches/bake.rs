@@ -112,7 +112,7 @@ fn whole_bake(plan: &Plan, tile: Tile, presets: [bool; 4], quality: Quality) -> 
 /// Times the tracer alone on one thread, and writes the scene, the rays and some samples for the peers.
 fn trace(plan: &Plan, tile: Tile, bake_s: f64, out: Option<&Path>) {
     let (block, mut recorder) = (&plan.blocks(tile, NOON)[0], Recorder::default());
-    let lit = block.light(Quality::Default, &mut recorder).unwrap();
+    let lit = block.light(Quality::Default, &mut recorder, &mut || true).unwrap().unwrap();
     let places: Vec<IVec3> = plan.kept(tile).map(|slot| slot.place).collect();
     let packed = lit.bake(&places, &mut recorder).unwrap();
     let (soup, sweeps) = (&lit.geometry.soup, &recorder.sweeps);

@@ -107,19 +107,34 @@ impl Block {
         suns.chain(moved.filter(|own| own.presets.contains(&true))).collect()
     }
 
-    pub fn light(&self, quality: Quality, tracer: &mut dyn Tracer) -> Result<LitBlock<'_>, String> {
+    /// None if `goes_on`, which is asked between the long steps, says to stop.
+    pub fn light(
+        &self,
+        quality: Quality,
+        tracer: &mut dyn Tracer,
+        goes_on: &mut dyn FnMut() -> bool,
+    ) -> Result<Option<LitBlock<'_>>, String> {
         let (effort, origin) = (quality.effort(), self.tile.center().round().with_y(0.0));
         let faces = self.faces(origin)?;
         let soup = Soup::new(faces.all.iter().map(|face| face.triangle).collect());
+        if !goes_on() {
+            return Ok(None);
+        }
         let most = (MOST_PATCH_RAYS / effort.patch_rays[0]).min(MOST_PATCHES);
         let mut patches = Patches::new(&faces, &soup, effort.patch_m, most);
         // A draft's rays cost less than finding out which would be wasted.
         if quality > Quality::Draft {
             patches.drop_buried(&faces, &soup);
         }
+        if !goes_on() {
+            return Ok(None);
+        }
         let Patches { charts, all: patches } = patches;
         let nights = self.skies.map(|sky| sky.map_or(0.0, |sky| sky.night));
         let first = direct(&patches, &soup, &self.sources(origin), nights);
+        if !goes_on() {
+            return Ok(None);
+        }
         let (geometry, ways) =
             (Geometry { soup, charts }, effort.patch_rays.map(|count| Directions::new(count).ways));
         let sky = self.sky_along(&ways.concat());
@@ -130,7 +145,7 @@ impl Block {
             (directions, first_sky)
         });
         let presets = self.skies.map(|sky| sky.is_some());
-        Ok(LitBlock {
+        Ok(Some(LitBlock {
             origin,
             geometry,
             faces,
@@ -138,7 +153,7 @@ impl Block {
             directions,
             clearance_m: effort.clearance_m,
             presets,
-        })
+        }))
     }
 }
 

@@ -88,15 +88,17 @@ fn shards_threads_presets_and_interruptions_change_no_byte() {
         (Order { presets: [false, true, false, true], quality: Quality::Draft, forces: false }, 0);
     let (plan, mut device): (&Plan, _) =
         (world.channels.get().unwrap(), Device::open(Choice::Cpu).unwrap());
-    let mut once = |_| std::mem::replace(&mut calls, 1) == 0;
-    let done = bake_tile(
-        plan,
-        &resumed.path("p/baked"),
-        "E1S1".parse().unwrap(),
-        &order,
-        &mut device,
-        &mut once,
-    );
+    let (baked, tile) = (resumed.path("p/baked"), "E1S1".parse().unwrap());
+    // It can be stopped while the surfaces are lit, before any share is done.
+    let mut first_share = None;
+    let mut never = |share| {
+        first_share.get_or_insert(share);
+        false
+    };
+    assert_eq!(bake_tile(plan, &baked, tile, &order, &mut device, &mut never), Ok(0));
+    assert_eq!(first_share, Some(0.0));
+    let mut once = |share| share == 0.0 || std::mem::replace(&mut calls, 1) == 0;
+    let done = bake_tile(plan, &baked, tile, &order, &mut device, &mut once);
     assert!(done.unwrap() > 0 && resumed.contents("p/baked").len() == 2);
     resumed.run(&format!("{DRAFT} --preset noon"));
     assert!(

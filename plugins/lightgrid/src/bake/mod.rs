@@ -125,7 +125,8 @@ impl Work<'_> {
         let cost = |some: &[(&Slot, _)]| some.iter().map(|own| u64::from(own.0.cost)).sum::<u64>();
         let (whole, mut spent, mut count) = ((TILE_COST + cost(due)) * blocks.len() as u64, 0, 0);
         for block in &blocks {
-            let lit = block.light(self.quality, tracer)?;
+            let goes_on = &mut || progress(spent as f32 / whole as f32);
+            let Some(lit) = block.light(self.quality, tracer, goes_on)? else { return Ok(count) };
             (spent, count) = (spent + TILE_COST, 0);
             for some in due.chunks(VOLUMES_AT_ONCE.max(rayon::current_num_threads()).min(64)) {
                 if !progress(spent as f32 / whole as f32) {
