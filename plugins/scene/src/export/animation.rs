@@ -3,17 +3,30 @@
 
 use std::collections::BTreeMap;
 
+use limelight_api::grouped;
 use limelight_world::model::{Blend, Channel, Node, Track};
 
 const RATE: f64 = 60.0;
 /// A longer timeline is sampled more thinly.
 const MOST_FRAMES: f64 = 36_000.0;
+/// Of one channel at one time. They would make a file of about 1 GB.
+const MOST_SAMPLES: usize = 50_000_000;
 /// A camera crosses a cut in this long, which no frame will land in.
 const CUT_S: f32 = 0.001;
 
 pub fn times_s(duration_s: f64) -> Vec<f32> {
     let count = (duration_s * RATE).ceil().min(MOST_FRAMES);
     (0..=count as usize).map(|frame| (frame as f64 / count * duration_s) as f32).collect()
+}
+
+pub fn check_size(channels: usize, times_s: &[f32]) -> Result<(), String> {
+    if channels.saturating_mul(times_s.len()) <= MOST_SAMPLES {
+        return Ok(());
+    }
+    let [channels, times, most] = [channels, times_s.len(), MOST_SAMPLES].map(grouped);
+    Err(format!(
+        "{channels} animated channels at {times} times are past the limit of {most} samples; shorten the timeline, or hide some of what moves"
+    ))
 }
 
 /// With a time on each cut that falls among them, and one just before it.
@@ -29,12 +42,12 @@ pub fn with_cuts(times_s: &[f32], cuts_s: &[f32]) -> Vec<f32> {
 
 /// The values of nodes' channels, at one time after another.
 #[derive(Default)]
-pub struct Frames(BTreeMap<(usize, Channel), Vec<Vec<f32>>>);
+pub struct Frames(BTreeMap<(usize, Channel), Vec<f32>>);
 
 impl Frames {
     pub fn push(&mut self, index: usize, node: &Node) {
         for (channel, values) in channels(node) {
-            self.0.entry((index, channel)).or_default().push(values);
+            self.0.entry((index, channel)).or_default().extend(values);
         }
     }
 
@@ -44,9 +57,12 @@ impl Frames {
         let differs = |a: &[f32], b: &[f32]| {
             a.iter().zip(b).any(|(a, b)| (a - b).abs() > 1e-5 * a.abs().max(1.0))
         };
-        let all = self.0.into_iter();
-        all.filter(move |(_, frames)| frames.iter().any(|frame| differs(frame, &frames[0])))
-            .map(|((node, channel), frames)| track(node, channel, Blend::Linear, times_s, frames))
+        self.0.into_iter().filter_map(move |((node, channel), values)| {
+            let frames = || values.chunks(values.len() / times_s.len());
+            frames().any(|frame| differs(frame, &values)).then(|| {
+                track(node, channel, Blend::Linear, times_s, frames().map(Vec::from).collect())
+            })
+        })
     }
 }
 
@@ -100,4 +116,11 @@ pub fn track(
         times_s: kept.iter().map(|&index| times_s[index]).collect(),
         values,
     }
+}
+
+#[test]
+fn too_many_samples_are_refused() {
+    let times_s = [0.0; 10_000];
+    assert_eq!(check_size(5_000, &times_s), Ok(()));
+    assert!(check_size(5_001, &times_s).unwrap_err().contains("limit of 50,000,000 samples"));
 }

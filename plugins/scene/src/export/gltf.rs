@@ -6,7 +6,7 @@ use glam::Vec3;
 use limelight_api::export::{self, Exporter, Files};
 use limelight_api::{Snapshot, World};
 use limelight_document::sections::{Binding, Timeline};
-use limelight_document::{Record, animate};
+use limelight_document::{Document, Record, animate};
 use limelight_world::library::Shape;
 use limelight_world::model::{Blend, Channel, Clip, Node, Track};
 
@@ -53,6 +53,8 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
     };
     export.scenery(start);
     if let Some(tree) = Hierarchy::of(start) {
+        animation::check_size(animated_channels(tree), &export.times_s)
+            .map_err(std::io::Error::other)?;
         // A hidden instance is still there, empty, if it carries a camera.
         let rigs = tree
             .document
@@ -77,6 +79,26 @@ fn write(snapshot: Snapshot) -> std::io::Result<Files> {
         "scene.glb".into(),
         limelight_formats::glb::write(&model, &credits).map_err(std::io::Error::other)?,
     )])
+}
+
+/// Those of the shown instances' clips, and a place, a turn and a scale for each record that is keyed.
+fn animated_channels(tree: Hierarchy) -> usize {
+    let shown = tree.document.records::<Instance>().filter(|(id, _)| !tree.hides(id));
+    let of_clips = shown.flat_map(|(_, instance)| {
+        let pieces = tree.asset(instance).into_iter().flat_map(|asset| &asset.pieces);
+        let clips = pieces.flat_map(|piece| piece.model.parsed.clips_named(&instance.clip));
+        clips.map(|clip| clip.tracks.len())
+    });
+    of_clips.sum::<usize>() + 3 * moved_paths(tree.document).len()
+}
+
+/// Of the records that follow a curve, and the cameras that follow something else.
+fn moved_paths(document: &Document) -> BTreeSet<String> {
+    let record =
+        |binding: &Binding| binding.path.splitn(3, '/').take(2).collect::<Vec<_>>().join("/");
+    let watching = document.records::<Camera>().filter(|(_, own)| !own.look_at.is_empty());
+    let bound = document.records::<Binding>().map(|(_, binding)| record(binding));
+    bound.chain(watching.map(|(id, _)| Camera::path(id))).collect()
 }
 
 /// The thing at a path, in its parent's space.
@@ -252,16 +274,8 @@ impl Export<'_> {
     }
 
     fn curves(&mut self, tree: Hierarchy) {
-        let record =
-            |binding: &Binding| binding.path.splitn(3, '/').take(2).collect::<Vec<_>>().join("/");
-        let watching = tree.document.records::<Camera>().filter(|(_, own)| !own.look_at.is_empty());
-        let paths: BTreeSet<String> = tree
-            .document
-            .records::<Binding>()
-            .map(|(_, binding)| record(binding))
-            .chain(watching.map(|(id, _)| format!("cameras/{id}")))
-            .filter(|path| self.nodes.contains_key(path))
-            .collect();
+        let mut paths = moved_paths(tree.document);
+        paths.retain(|path| self.nodes.contains_key(path));
         let mut frames = animation::Frames::default();
         for &time_s in self.times_s.iter().filter(|_| !paths.is_empty()) {
             let document = &animate::pose(tree.document, time_s.into()).0;
