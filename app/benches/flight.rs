@@ -108,7 +108,7 @@ impl Window {
             self.channel::<Impostors>().is_none_or(|Impostors { plan, streamer, .. }| {
                 let (held, view) = (streamer.held(), Viewpoint::of(&camera));
                 let mut needed = plan.plots.iter().filter(|(tile, plot)| {
-                    view.level(plan.grid, **tile, plot.bounds) == Level::Full
+                    view.blend(plan.grid, **tile, plot.bounds).level() == Level::Full
                 });
                 needed.any(|(tile, _)| !held.full.contains_key(tile))
             });

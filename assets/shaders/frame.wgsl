@@ -40,6 +40,8 @@ struct Frame {
     plan_distance_m: f32,
     // Of the target.
     size: vec2u,
+    // For what dissolves: from one step of the pattern, until another.
+    drawn_steps: vec2u,
 }
 
 @group(0) @binding(0) var<uniform> frame: Frame;

@@ -115,6 +115,14 @@ fn wall_openness(height_m: f32, normal: vec3f) -> f32 {
     return 1.0 - 0.4 * saturate(1.0 - height_m / 25.0) * (1.0 - saturate(normal.y)) * frame.land;
 }
 
+// By a Bayer matrix of 4 x 4, which runs on from one tile of a picture to the next.
+fn is_dissolved(pixel: vec2f) -> bool {
+    let cell = bitcast<vec2u>(vec2i(floor(frame.corner / frame.picture_px_per_px + pixel)));
+    let mixed = cell.x ^ cell.y;
+    let rank = ((mixed & 1u) << 3u) | ((cell.y & 1u) << 2u) | (mixed & 2u) | ((cell.y & 2u) >> 1u);
+    return rank < frame.drawn_steps.x || rank >= frame.drawn_steps.y;
+}
+
 @fragment
 fn paint_fragment(point: Point) -> Lit {
     let normal = normalize(point.normal);
@@ -125,6 +133,9 @@ fn paint_fragment(point: Point) -> Lit {
     var lit = shaded(optics, paint.albedo, paint.glow, openness, point.relative, normal);
     if SAMPLE_BALLS {
         lit.light = stored(paint.albedo * own_sample_light(point.relative, normal));
+    }
+    if DISSOLVES && is_dissolved(point.clip.xy) {
+        discard;
     }
     return lit;
 }
@@ -150,6 +161,9 @@ fn material_fragment(point: MaterialPoint, @builtin(front_facing) faces_front: b
     if CUTOUT && solidity(surface) < 0.0 {
         discard;
     }
+    if DISSOLVES && is_dissolved(point.clip.xy) {
+        discard;
+    }
     return lit;
 }
 
@@ -159,6 +173,9 @@ fn multisampled_cutout_fragment(point: MaterialPoint, @builtin(front_facing) fac
     let surface = surface_at(point, faces_front);
     let lit = shaded_surface(surface, point, faces_front);
     let cover = saturate((solidity(surface) + 1e-4) / max(fwidth(surface.opacity), 1e-4) + 0.5);
+    if DISSOLVES && is_dissolved(point.clip.xy) {
+        discard;
+    }
     return PartlyLit(lit.light, lit.nearness, (1u << u32(cover * 4.0 + 0.5)) - 1u);
 }
 

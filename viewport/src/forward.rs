@@ -1,6 +1,6 @@
 //! The one forward pass, which draws a picture's light and a cube map's faces alike.
 
-use limelight_world::Batch;
+use limelight_world::{Batch, Dissolve};
 
 use crate::frame::Frame;
 use crate::quality::Budget;
@@ -63,10 +63,18 @@ impl Forward {
         let is_wireframe = scene.mode == ViewMode::Wireframe;
         let batches: Vec<_> =
             frustum::visible(scene, view).into_iter().chain(&self.spheres).collect();
-        let (transparent, solid): (Vec<_>, Vec<_>) =
+        let (transparent, solid): (Vec<&Batch>, Vec<_>) =
             batches.iter().partition(|own| own.is_transparent());
         surfaces.draw(pass, variant.unlit(Purpose::Ball), quality, self.balls.as_ref().as_slice());
-        surfaces.draw(pass, variant, quality, &solid);
+        let (whole, mut dissolving): (Vec<&Batch>, Vec<_>) =
+            solid.into_iter().partition(|own: &&Batch| own.dissolve == Dissolve::WHOLE);
+        surfaces.draw(pass, variant, quality, &whole);
+        dissolving.sort_by_key(|own| own.dissolve);
+        for alike in dissolving.chunk_by(|a, b| a.dissolve == b.dissolve) {
+            surfaces.begin(pass, &frame.dissolving(alike[0].dissolve));
+            let switches = variant.switches | Switches::DISSOLVES;
+            surfaces.draw(pass, Variant { switches, ..variant }, quality, alike);
+        }
         surfaces.draw(pass, variant, quality, self.ground.as_ref().as_slice());
         if is_wireframe {
             surfaces.draw(pass, variant.unlit(Purpose::Wire), quality, &batches);

@@ -1,5 +1,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{Mat4, UVec2, Vec2, Vec3, Vec4};
+use limelight_world::Dissolve;
 
 use crate::Scene;
 use crate::view::View;
@@ -42,6 +43,8 @@ pub struct Frame {
     pub brightest_bulb: f32,
     plan_distance_m: f32,
     size: UVec2,
+    drawn_steps: UVec2,
+    padding: UVec2,
 }
 
 impl Frame {
@@ -85,12 +88,18 @@ impl Frame {
             brightest_bulb: f32::MAX,
             plan_distance_m: camera.half_height_at(camera.target) / slope,
             size: view.size,
+            drawn_steps: UVec2::ZERO,
+            padding: UVec2::ZERO,
         }
     }
 
     /// The same moment, seen from somewhere else.
     pub fn seen_from(self, origin: Vec3, clip_from_relative: Mat4) -> Self {
         Self { origin, clip_from_relative, ..self }
+    }
+
+    pub fn dissolving(self, Dissolve { from, until }: Dissolve) -> Self {
+        Self { drawn_steps: UVec2::new(from.into(), until.into()), ..self }
     }
 
     /// Moves a perspective's near plane out, which makes depth finer where it has few bits.

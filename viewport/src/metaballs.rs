@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use bytemuck::{Pod, Zeroable};
 use glam::{Affine3A, Quat, UVec2, Vec2, Vec3, Vec4};
 use limelight_derive::Keyed;
-use limelight_world::{Batch, Finish, Instance, Material, Mesh, Metaballs};
+use limelight_world::{Batch, Dissolve, Finish, Instance, Material, Mesh, Metaballs};
 use wgpu::{BufferUsages, TextureFormat, TextureView};
 
 use crate::lists::{Lists, Step, pass_over};
@@ -86,6 +86,7 @@ pub fn spheres(own: &Metaballs, is_drawn: bool) -> Batch {
         bounds: own.bounds(),
         detail_m: f32::INFINITY,
         casts_shadow: own.casts_shadow,
+        dissolve: Dissolve::WHOLE,
     }
 }
 

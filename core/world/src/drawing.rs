@@ -121,6 +121,10 @@ impl Instance {
         Self { tint: self.tint * look.tint, glow, ..self }
     }
 
+    pub fn is_bulb(&self) -> bool {
+        self.stripes == Self::BULB
+    }
+
     /// Moved as a whole.
     pub fn placed(&self, matrix: Affine3A) -> Self {
         Self {
@@ -135,6 +139,19 @@ impl Instance {
     }
 }
 
+/// The pixels that a batch is drawn in, by their steps in a fixed pattern. Levels of detail whose
+/// steps follow one another share the picture, and so fade into each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+pub struct Dissolve {
+    pub from: u8,
+    pub until: u8,
+}
+
+impl Dissolve {
+    pub const STEPS: u8 = 16;
+    pub const WHOLE: Self = Self { from: 0, until: Self::STEPS };
+}
+
 /// A mesh and its instances: one draw call, culled as a whole.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Batch {
@@ -147,6 +164,7 @@ pub struct Batch {
     /// Detail of this size, in metres, is not drawn once it is much smaller than a pixel.
     pub detail_m: f32,
     pub casts_shadow: bool,
+    pub dissolve: Dissolve,
 }
 
 impl Batch {
@@ -166,6 +184,7 @@ impl Batch {
             bounds,
             detail_m: f32::INFINITY,
             casts_shadow: true,
+            dissolve: Dissolve::WHOLE,
         }
     }
 
@@ -186,6 +205,17 @@ impl Batch {
     /// For what lies on the ground.
     pub fn shadowless(self) -> Self {
         Self { casts_shadow: false, ..self }
+    }
+
+    /// None if nothing is left. Shadows and transparent surfaces do not dissolve, so only the level
+    /// that has the first step keeps them.
+    pub fn dissolved(&self, dissolve: Dissolve) -> Option<Self> {
+        let is_first = dissolve.from == 0;
+        (dissolve.from < dissolve.until && (is_first || !self.is_transparent())).then(|| Self {
+            dissolve,
+            casts_shadow: self.casts_shadow && is_first,
+            ..self.clone()
+        })
     }
 
     pub fn detail(self, detail_m: f32) -> Self {

@@ -28,7 +28,7 @@ mod texture;
 
 pub use camera::{Camera, Ray};
 pub use distribution::Distribution;
-pub use drawing::{Aabb, Batch, Instance};
+pub use drawing::{Aabb, Batch, Dissolve, Instance};
 pub use light::{Beam, LUMINANCE, Light, kelvin_to_rgb};
 pub use material::{Material, Slot, Wrap};
 pub use mesh::{Finish, Layer, Mesh, Pattern, Vertex};

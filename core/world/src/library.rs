@@ -158,10 +158,10 @@ impl Shape {
 
     /// One batch for each mesh and material.
     pub fn batches(shapes: impl IntoIterator<Item = Self>) -> Vec<Batch> {
-        let mut groups = BTreeMap::<(Option<Key>, Key), (Self, Vec<Instance>)>::new();
+        let mut groups = BTreeMap::<(Option<Key>, Key, bool), (Self, Vec<Instance>)>::new();
         for shape in shapes {
-            let (key, instance) =
-                ((shape.material.as_ref().map(Keyed::key), shape.mesh.key()), shape.instance);
+            let (material, instance) = (shape.material.as_ref().map(Keyed::key), shape.instance);
+            let key = (material, shape.mesh.key(), instance.is_bulb());
             groups.entry(key).or_insert((shape, Vec::new())).1.push(instance);
         }
         let batch = |(shape, instances): (Self, Vec<Instance>)| {
@@ -171,6 +171,7 @@ impl Shape {
             let detail_m = instances.iter().map(size).fold(0.0, f32::max);
             Batch {
                 material: shape.material,
+                casts_shadow: !shape.instance.is_bulb(),
                 ..Batch::bounded(shape.mesh, shape.mesh_bounds, instances)
             }
             .detail(detail_m)

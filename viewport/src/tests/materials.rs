@@ -196,3 +196,18 @@ fn view_modes_show_one_thing_each() {
         shown(ViewMode::Wireframe, orange)[40].iter().map(|pixel| pixel.y > 100.0).collect();
     assert_eq!(is_wire.windows(2).filter(|pair| pair == &[false, true]).count(), 3);
 }
+
+#[test]
+fn levels_that_dissolve_share_out_the_pixels_whichever_is_nearer() {
+    let level = |depth_m, color, [from, until]: [u8; 2]| {
+        let dissolve = limelight_world::Dissolve { from, until };
+        glowing(wall(depth_m), color).dissolved(dissolve).unwrap()
+    };
+    let batches = vec![
+        level(3.0, Vec3::X, [0, 3]),
+        level(1.0, Vec3::Y, [3, 11]),
+        level(2.0, Vec3::Z, [11, 16]),
+    ];
+    let picture = luminance(&Scene { batches, ..void(ahead()) });
+    assert_near(total(&picture) / (SIDE * SIDE) as f32, Vec3::new(3.0, 8.0, 5.0) / 16.0, 0.01);
+}

@@ -1,5 +1,6 @@
 //! What is drawn, reflected and baked from where.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use limelight_api::{Bakes, Snapshot};
@@ -52,12 +53,33 @@ fn only_the_cameras_tile_and_its_neighbours_are_in_full() {
 }
 
 #[test]
+fn a_house_fades_from_level_to_level_and_always_has_every_pixel_once() {
+    let project = with_kit(row(1)).open("p");
+    let steps_from = |x: u16| {
+        let batches = picture(project.snapshot(), vec3(x.into(), 2.0, 45.0));
+        let own = batches.iter().filter(|own| own.bounds.distance(vec3(55.0, 8.0, 45.0)) == 0.0);
+        let parts: BTreeSet<_> = own.map(|own| (own.dissolve, own.casts_shadow)).collect();
+        let mut end = 0;
+        for (dissolve, casts_shadow) in &parts {
+            assert!(dissolve.from == end && *casts_shadow == (end == 0), "at {x}: {parts:?}");
+            end = dissolve.until;
+        }
+        assert_eq!(end, 16);
+        parts.first().unwrap().0.until
+    };
+    // Its tile's neighbours end at 256 m, and its east wall is at 61.6 m.
+    assert_eq!([255, 257, 264, 271, 273].map(steps_from), [16, 15, 8, 1, 16]);
+    let leaving_near = [360, 366, 370, 374, 380].map(steps_from);
+    assert!(leaving_near.iter().zip([16, 12, 8, 4, 16]).all(|(own, step)| own.abs_diff(step) <= 1));
+}
+
+#[test]
 fn a_fast_camera_has_its_tiles_loaded_ahead_and_sharper_mips_nearer() {
     let project = with_kit(row(30)).open("p");
     let own = impostors(&project);
     let held = |velocity: Vec3| {
         own.wait_for(
-            Viewpoint { eye: vec3(440.0, 2.0, 20.0), velocity, pixels: 1000.0 },
+            Viewpoint { eye: vec3(440.0, 2.0, 20.0), velocity, pixels: 1000.0, fades: true },
             true,
             false,
         )

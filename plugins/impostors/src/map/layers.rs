@@ -53,7 +53,7 @@ fn loaded(cx: &Cx) -> BTreeMap<Tile, (usize, String)> {
     let held = own.streamer.held();
     let plots = own.plan.plots.iter().filter(|own| own.1.is_streamed);
     let class = |(&tile, plot)| {
-        let level = stock.level(tile, plot)?;
+        let level = stock.blend(tile, plot)?.level();
         let is_ahead = level != Level::Full && held.full.contains_key(&tile);
         Some((tile, (if is_ahead { 4 } else { 1 + level as usize }, String::new())))
     };

@@ -7,7 +7,7 @@ use limelight_derive::{Key, Keyed, Tile};
 use limelight_world::Batch;
 use limelight_world::detail::{Origin, Part};
 
-use super::needs::{Level, Viewpoint};
+use super::needs::Viewpoint;
 use crate::memory::{batch_bytes, instance_bytes};
 use crate::plan::{Plan, Plot, ZonePlan, zone_of};
 use crate::skin::Skin;
@@ -125,17 +125,17 @@ impl Held {
                 continue;
             }
             for (tile, plot) in wanted.plots.iter().filter(|own| own.1.is_streamed) {
-                let levels =
-                    [view, view.ahead()].map(|own| own.level(plan.grid, *tile, plot.bounds));
+                let blends =
+                    [view, view.ahead()].map(|own| own.blend(plan.grid, *tile, plot.bounds));
                 let distance_m = || plot.bounds.distance(view.eye);
-                if plot.has_kit && levels.contains(&Level::Full) {
+                if plot.has_kit && blends.iter().any(|own| own.full > 0) {
                     match old.full.remove(tile).filter(|own| own.key() == plot.key()) {
                         Some(own) => drop(self.full.insert(*tile, own)),
                         None => jobs.push((distance_m(), Job::Full(*tile, plot.clone()))),
                     }
                 }
                 // A tile that is in full keeps its near impostors, for when the camera leaves.
-                if let Some(zone) = zone.filter(|_| levels != [Level::Distant; 2]) {
+                if let Some(zone) = zone.filter(|_| blends.iter().any(|own| own.near > 0)) {
                     match old.near.remove(tile).filter(|own| own.key() == zone.plan.key()) {
                         Some(own) => drop(self.near.insert(*tile, own)),
                         None => jobs.push((

@@ -11,9 +11,9 @@ use glam::Vec3;
 use limelight_api::{Scene, Snapshot};
 use limelight_derive::{Keyed, Tile};
 use limelight_viewport::{CubeMap, Influence};
-use limelight_world::Batch;
 use limelight_world::city::City;
 use limelight_world::detail::Origin;
+use limelight_world::{Batch, Dissolve};
 use rustc_hash::FxHashMap;
 
 use crate::Zone;
@@ -21,7 +21,7 @@ use crate::model::ImpostorSettings;
 use crate::plan::{Impostors, Plan, Plot, zone_of};
 use crate::zone::Bare;
 pub use held::Held;
-pub use needs::{Level, Viewpoint};
+pub use needs::{Blend, Level, Viewpoint};
 pub use streamer::Streamer;
 
 /// Only a city is streamed, so that a small scene is never drawn as less than it is.
@@ -59,74 +59,68 @@ impl<'a> Stock<'a> {
     }
 
     /// The best that there is, up to what it needs. With none, the painters' batches stay.
-    pub fn level(&self, tile: Tile, plot: &Keyed<Plot>) -> Option<Level> {
-        let wanted = self.view.level(self.plan.grid, tile, plot.bounds);
+    pub fn blend(&self, tile: Tile, plot: &Keyed<Plot>) -> Option<Blend> {
+        let wanted = self.view.blend(self.plan.grid, tile, plot.bounds);
         let is_held = || self.held.full.get(&tile).is_some_and(|own| own.key() == plot.key());
-        if wanted == Level::Full && (!plot.has_kit || is_held()) {
-            return Some(Level::Full);
+        let full = if wanted.full > 0 && (!plot.has_kit || is_held()) { wanted.full } else { 0 };
+        if full == Dissolve::STEPS {
+            return Some(wanted);
         }
         let zone = self.zone(tile, plot)?;
         let is_held = || self.held.near.get(&tile).is_some_and(|own| own.key() == zone.plan.key());
-        Some(if wanted != Level::Distant && is_held() { Level::Near } else { Level::Distant })
+        Some(Blend { full, near: if wanted.near > full && is_held() { wanted.near } else { full } })
     }
 
     /// A tile none of whose batches is there stays out.
     fn swap(&self, batches: &mut Vec<Batch>) {
-        let mut levels = FxHashMap::default();
-        batches.retain(|batch| {
+        let mut blends = FxHashMap::default();
+        batches.retain_mut(|batch| {
             let owner =
                 self.plan.owners.get(&batch.key()).filter(|own| own.origin != Origin::Extrusion);
             let Some(owner) = owner else { return true };
-            let level = || self.level(owner.tile, &self.plan.plots[&owner.tile]);
-            match *levels.entry(owner.tile).or_insert_with(level) {
-                None => true,
-                Some(level) => level == Level::Full && owner.origin == Origin::Model,
-            }
+            let blend = || self.blend(owner.tile, &self.plan.plots[&owner.tile]);
+            blends.entry(owner.tile).or_insert_with(blend).is_none_or(|blend| {
+                batch.dissolve = blend.dissolve(Level::Full);
+                blend.full > 0 && owner.origin == Origin::Model
+            })
         });
+        let blend_of = |tile: &Tile| blends.get(tile).copied().flatten();
         for plan in self.plan.zones.values() {
             let zone = self.zones.get(&plan.place);
-            let is_far = |(tile, _): &(Tile, _)| {
-                matches!(levels.get(tile), Some(Some(Level::Near | Level::Distant)))
-            };
+            let is_far = |(tile, _): &(Tile, _)| blend_of(tile).is_some_and(|own| own.full == 0);
             // Then one batch draws all the zone's water towers.
             let whole = zone.filter(|own| own.plan == *plan && plan.plots.iter().all(is_far));
-            for (tile, _) in &plan.plots {
-                match (levels.get(tile), zone) {
-                    (Some(Some(Level::Full)), _) => {
-                        batches.extend(
-                            self.held
-                                .full
-                                .get(tile)
-                                .into_iter()
-                                .flat_map(|own| own.iter().cloned()),
-                        );
-                    }
-                    (Some(&Some(level)), Some(zone)) => {
-                        let (far, skin) = (&zone.tiles[tile], self.held.skin(zone));
-                        let bare: &[Bare] =
-                            if level == Level::Near { &self.held.near[tile] } else { &far.distant };
-                        batches.extend(bare.iter().map(|(batch, material)| Batch {
-                            material: Some(skin.materials[*material].clone()),
-                            ..batch.clone()
-                        }));
-                        batches.extend(self.awake(if whole.is_some() {
-                            &[]
-                        } else {
-                            &far.hibernating
-                        }));
-                    }
-                    _ => {}
+            for (tile, blend) in
+                plan.plots.iter().filter_map(|own| Some((own.0, blend_of(&own.0)?)))
+            {
+                let full = self.held.full.get(&tile).filter(|_| blend.full > 0);
+                let full = full.into_iter().flat_map(|own| own.iter());
+                batches.extend(full.filter_map(|own| own.dissolved(blend.dissolve(Level::Full))));
+                let Some(zone) = zone.filter(|_| blend.level() != Level::Full) else { continue };
+                self.add_impostors(batches, zone, tile, blend);
+                if whole.is_none() {
+                    let rest = Dissolve { from: blend.full, ..Dissolve::WHOLE };
+                    batches.extend(self.awake(&zone.tiles[&tile].hibernating, rest));
                 }
             }
-            batches.extend(self.awake(whole.map_or(&[], |own| &own.hibernating)));
+            batches.extend(self.awake(whole.map_or(&[], |own| &own.hibernating), Dissolve::WHOLE));
         }
     }
 
-    fn awake(&self, hibernating: &[Batch]) -> impl Iterator<Item = Batch> {
-        hibernating
-            .iter()
-            .filter(|own| own.bounds.distance(self.view.eye) < self.hibernate_m)
-            .cloned()
+    fn add_impostors(&self, batches: &mut Vec<Batch>, zone: &Zone, tile: Tile, blend: Blend) {
+        let near: &[Bare] = if blend.near > blend.full { &self.held.near[&tile] } else { &[] };
+        let skin = self.held.skin(zone);
+        for (level, bare) in [(Level::Near, near), (Level::Distant, &zone.tiles[&tile].distant)] {
+            batches.extend(bare.iter().filter_map(|(batch, material)| {
+                let own = batch.dissolved(blend.dissolve(level))?;
+                Some(Batch { material: Some(skin.materials[*material].clone()), ..own })
+            }));
+        }
+    }
+
+    fn awake(&self, hibernating: &[Batch], dissolve: Dissolve) -> impl Iterator<Item = Batch> {
+        let is_near = |own: &&Batch| own.bounds.distance(self.view.eye) < self.hibernate_m;
+        hibernating.iter().filter(is_near).filter_map(move |own| own.dissolved(dissolve))
     }
 }
 
@@ -171,7 +165,8 @@ fn mark_provisional(stock: &Stock, maps: &mut [CubeMap]) {
 /// A cube map has its own nine tiles in full, as far as the window holds them.
 pub(crate) fn finish_cube(snapshot: Snapshot, map: &CubeMap, batches: &mut Vec<Batch>) {
     let Some(own) = streamed(snapshot) else { return };
-    let view = Viewpoint { eye: map.position, velocity: Vec3::ZERO, pixels: map.side as f32 / 2.0 };
+    let pixels = map.side as f32 / 2.0;
+    let view = Viewpoint { eye: map.position, velocity: Vec3::ZERO, pixels, fades: false };
     let held = match snapshot.wake() {
         Some(_) => own.streamer.held(),
         None => own.wait_for(view, uses_impostors(snapshot), true),

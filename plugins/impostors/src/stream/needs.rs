@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec3Swizzles};
 use limelight_derive::{Grid, Tile};
 use limelight_impostor::Atlas;
-use limelight_world::{Aabb, Camera};
+use limelight_world::{Aabb, Camera, Dissolve};
 
 use crate::Zone;
 use crate::plan::Plan;
@@ -15,6 +15,8 @@ use crate::plan::Plan;
 /// within the second. From higher than that, the tiles below need no more.
 const FULL_M: f32 = 100.0;
 const NEAR_M: f32 = 300.0;
+/// A level fades out over this distance beyond where it is needed.
+const FADE_M: f32 = 16.0;
 /// What the camera will need this soon is loaded now.
 const AHEAD_S: f32 = 2.0;
 const FARTHEST_AHEAD_M: f32 = 400.0;
@@ -30,6 +32,29 @@ pub enum Level {
     Distant,
 }
 
+/// How a tile's levels share its pixels: the steps of [`Dissolve`] at which the first two end.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blend {
+    pub full: u8,
+    pub near: u8,
+}
+
+impl Blend {
+    pub fn dissolve(self, level: Level) -> Dissolve {
+        let ends = [0, self.full, self.near, Dissolve::STEPS];
+        Dissolve { from: ends[level as usize], until: ends[level as usize + 1] }
+    }
+
+    /// The coarsest that has any pixels.
+    pub fn level(self) -> Level {
+        match (self.full, self.near) {
+            (Dissolve::STEPS, _) => Level::Full,
+            (_, Dissolve::STEPS) => Level::Near,
+            _ => Level::Distant,
+        }
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Viewpoint {
     pub eye: Vec3,
@@ -37,13 +62,16 @@ pub struct Viewpoint {
     pub velocity: Vec3,
     /// For a metre at a distance of one.
     pub pixels: f32,
+    /// A cube map stands still, and needs no fade.
+    pub fades: bool,
 }
 
 impl Viewpoint {
     pub fn of(camera: &Camera) -> Self {
         let above = camera.target + Vec3::Y * camera.eye.distance(camera.target);
         let pixels = PICTURE_PIXELS / 2.0 / (camera.fov_deg.to_radians() / 2.0).tan();
-        Self { eye: if camera.plan { above } else { camera.eye }, velocity: Vec3::ZERO, pixels }
+        let eye = if camera.plan { above } else { camera.eye };
+        Self { eye, velocity: Vec3::ZERO, pixels, fades: true }
     }
 
     pub fn ahead(self) -> Self {
@@ -54,21 +82,27 @@ impl Viewpoint {
     }
 
     /// Of a tile whose buildings have those bounds.
-    pub fn level(self, grid: Grid, tile: Tile, bounds: Aabb) -> Level {
-        let (own, distance_m) = (grid.tile_at(self.eye.xz().as_dvec2()), bounds.distance(self.eye));
-        let is_beside = own.x.abs_diff(tile.x).max(own.z.abs_diff(tile.z)) <= 1;
-        if distance_m < FULL_M || is_beside && distance_m < Self::distant_from_m(grid) {
-            Level::Full
-        } else if distance_m < NEAR_M {
-            Level::Near
-        } else {
-            Level::Distant
-        }
+    pub fn blend(self, grid: Grid, tile: Tile, bounds: Aabb) -> Blend {
+        let (offset, distance_m) =
+            (self.eye.xz().as_dvec2() - grid.center(tile), bounds.distance(self.eye));
+        let beyond_neighbours_m = (offset.abs().max_element() - 1.5 * grid.tile_size_m) as f32;
+        let beyond_full_m = beyond_neighbours_m
+            .max(distance_m - Self::farthest_neighbour_m(grid))
+            .min(distance_m - FULL_M);
+        let steps = |beyond_m: f32| {
+            let share = if self.fades { 1.0 - beyond_m / FADE_M } else { (beyond_m <= 0.0).into() };
+            (share.clamp(0.0, 1.0) * f32::from(Dissolve::STEPS)).round() as u8
+        };
+        Blend { full: steps(beyond_full_m), near: steps(beyond_full_m.min(distance_m - NEAR_M)) }
+    }
+
+    fn farthest_neighbour_m(grid: Grid) -> f32 {
+        NEAR_M.max(2.0 * grid.tile_size_m as f32)
     }
 
     /// Every tile that is farther is distant.
     pub fn distant_from_m(grid: Grid) -> f32 {
-        NEAR_M.max(2.0 * grid.tile_size_m as f32)
+        Self::farthest_neighbour_m(grid) + FADE_M
     }
 
     /// From here or from a little ahead.

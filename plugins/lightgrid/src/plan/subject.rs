@@ -75,7 +75,7 @@ fn sources(
 
 /// A bulb only shows where its light is.
 fn without_bulbs(batch: Batch) -> Option<Batch> {
-    let is_real = |instance: &Instance| instance.stripes != Instance::BULB;
+    let is_real = |instance: &Instance| !instance.is_bulb();
     let batch = if batch.instances.iter().all(is_real) {
         batch
     } else {
