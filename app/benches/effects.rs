@@ -64,7 +64,7 @@ fn metaballs() {
 }
 
 fn flock(title: &str, spacing: f32) {
-    let flight = Flight::new(move |step| {
+    let flight = Flight::new(128 << 20, move |step| {
         let (sin, cos) = (step as f32 / 600.0).sin_cos();
         Rules {
             count: 10_000,

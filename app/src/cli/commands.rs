@@ -36,7 +36,7 @@ pub fn run(registry: &Registry, command: Command, matches: &ArgMatches) -> Resul
             import(
                 project,
                 &files,
-                &import::Options { kind, cache, crs, units, cell_m: cell, replaces },
+                &import::Options { kind, cache, crs, units, cell_m: cell, replaces, spot: None },
             )
         }
         Command::Get { dir, path } => {

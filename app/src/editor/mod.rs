@@ -203,20 +203,20 @@ impl Editor {
         }
     }
 
+    /// The viewport's, at rest.
+    pub fn camera(&self) -> limelight_world::Camera {
+        let own = self.session.look_through.as_ref().and_then(|id| self.snapshot().camera(id));
+        own.unwrap_or(self.session.camera)
+    }
+
     /// Hands the document to the background work. Call it once a frame's edits are in.
     pub fn publish(&mut self) {
         if std::mem::replace(&mut self.previewed_at_s, self.session.time_s) != self.session.time_s {
             self.session.previews.clear();
         }
         let document = self.document().clone();
-        let camera = self
-            .session
-            .look_through
-            .as_ref()
-            .and_then(|id| self.snapshot().camera(id))
-            .unwrap_or(self.session.camera);
         let depth = if self.session.is_baking { Depth::Baking } else { Depth::Drawing };
-        self.deriver.request(&document, depth, camera.target.xz().as_dvec2());
+        self.deriver.request(&document, depth, self.camera().target.xz().as_dvec2());
         if !self.history.in_gesture() {
             let unsaved = self.has_unsaved_work().then_some(&document);
             self.autosaver.keep(unsaved, self.folder.as_ref().map(|folder| &folder.store));

@@ -100,6 +100,7 @@ impl Panel for Outliner {
         {
             self.search.clear();
         }
+        let now = cx.now();
         let clicked = widgets::list(ui, cx, "outliner", f32::INFINITY, lines.len(), |index| {
             match &lines[index] {
                 (collection, Line::Heading { count, open }) => {
@@ -119,7 +120,7 @@ impl Panel for Outliner {
                     ..Row::default()
                 },
                 (collection, Line::Thing(id, depth)) => {
-                    let record = snapshot
+                    let record = now
                         .document
                         .entry(collection.section, id)
                         .map(|entry| entry.to_brief_object())
@@ -154,7 +155,7 @@ impl Panel for Outliner {
                         indent: 1 + depth.min(&8),
                         switches,
                         dimmed: switches.is_some_and(|[hidden, _]| {
-                            hidden || snapshot.inherited(&format!("{}/{id}", collection.section))[0]
+                            hidden || now.inherited(&format!("{}/{id}", collection.section))[0]
                         }),
                         ..Row::default()
                     }

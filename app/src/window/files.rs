@@ -104,7 +104,10 @@ impl App {
         let Some(editor) = &self.editor else { return };
         let (registry, document, root) =
             (self.registry.clone(), editor.document().clone(), editor.root().map(PathBuf::from));
-        let options = import::Options { cache: Some(editor.cache()), ..options };
+        // The origin of a map or a survey may be far away, or underground.
+        let has_land = document.records::<Source>().any(|(_, own)| own.kind != SourceKind::Asset);
+        let spot = has_land.then(|| editor.snapshot().ground_in_view(editor.camera()));
+        let options = import::Options { cache: Some(editor.cache()), spot, ..options };
         let name = match &files[..] {
             [file] => file.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             _ => counted(files.len(), "file"),

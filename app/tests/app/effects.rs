@@ -110,6 +110,54 @@ fn balls_with_no_metaballs_are_reported_and_mended() {
 }
 
 #[test]
+fn a_keyed_switch_changes_on_its_keys_and_hides_what_is_attached() {
+    let folder = flock();
+    folder.run("import p art/models/crate.obj");
+    folder.run(r#"set p lights/lamp {"parent":"crate"}"#);
+    folder.run("set p instances/crate/hidden true");
+    for path in ["instances/crate/hidden", "flocks/f/hidden"] {
+        for (time, value) in [(0, true), (2, false), (4, true)] {
+            folder.run(&format!(r#"do p key {{"path":"{path}","time":{time},"value":{value}}}"#));
+        }
+    }
+    let project = folder.open("p");
+    let shown = |time_s| {
+        let scene = scene_at(&project, time_s);
+        let has_crate = scene.batches.iter().any(|own| own.material.is_some());
+        [has_crate, !scene.lights.is_empty(), !scene.metaballs.is_empty()]
+    };
+    assert_eq!([1.9, 2.0, 3.9, 4.0].map(shown), [false, true, true, false].map(|own| [own; 3]));
+}
+
+#[test]
+fn flocks_past_the_limit_are_left_out_with_an_error() {
+    let mut project = Project::empty();
+    project.set("metaballs/ink", json!({}));
+    let flock = |number| Edit::set(format!("flocks/f{number:03}"), json!({"count": 1}));
+    project.apply(&(0..101).map(flock).collect::<Vec<_>>());
+    let project = project.drawn();
+    assert!(project.world.first_error().unwrap().message.starts_with("flocks/f100 takes"));
+    assert_eq!(balls_at(&project, 0.0).len(), 100);
+}
+
+#[test]
+fn a_new_flocks_target_goes_round_at_one_speed() {
+    let mut window = Window::open(Folder::project(), false);
+    window.command("Add flock");
+    let editor = window.editor();
+    let (_, curve) = animate::curve_of(editor.document(), "flocks/flock/target").unwrap();
+    for step in 0..40 {
+        let [from, to] = [-0.005, 0.005].map(|own| curve.sample(f64::from(step) * 0.2 + own));
+        let speed = (to[0] - from[0]).hypot(to[2] - from[2]) / 0.01;
+        // A circle of 3 m in 8 s.
+        assert!(
+            (speed / (std::f64::consts::TAU * 3.0 / 8.0) - 1.0).abs() < 0.02,
+            "{step}: {speed}"
+        );
+    }
+}
+
+#[test]
 fn every_number_of_an_effect_can_be_keyed() {
     let times = ["flocks/start", "flocks/end", "flocks/head_start"];
     for section in ["metaballs", "balls", "flocks", "materials"] {

@@ -112,6 +112,24 @@ impl egui::DroppedFile for Dropped {
 }
 
 #[test]
+fn a_model_dropped_on_a_map_stands_in_view_unless_it_was_modelled_in_its_place() {
+    let map = Map::default().block(json!({ "golf": "fairway" }), (500.0, 500.0), (600.0, 530.0));
+    let mut window = Window::open(Folder::mapped(map), false);
+    window.harness.state().view_from(limelight_world::Camera::looking(
+        Vec3::new(550.0, 20.0, 560.0),
+        Vec3::new(550.0, 0.0, 520.0),
+    ));
+    for (name, corner, expected) in [("cart", 0.0, [550.0, 520.0]), ("hut", 500.0, [0.0; 2])] {
+        let (file, corner) = (format!("{name}.obj"), Vec3::new(corner, 0.0, corner));
+        window.folder.write(&file, crate::fixtures::obj(&[(corner, corner + 2.0)]));
+        let dropped = std::sync::Arc::new(Dropped(window.folder.path(&file)));
+        window.harness.input_mut().dropped_files.push(dropped);
+        window.wait_for(&format!("instances/{name}"));
+        assert_eq!(place(&window.get(&format!("instances/{name}"))), expected.into());
+    }
+}
+
+#[test]
 fn a_dropped_file_is_imported_followed_saved_and_exported() {
     let mut window = Window::open(Folder::new(), false);
     let course = |length| {

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use limelight_curve::Curve;
+use limelight_curve::{Curve, Interpolation, Key};
 use serde_json::Value;
 
 use crate::sections::{Binding, CurveFile, Timeline};
-use crate::{Document, Edit, EditError, Entry, Id, Record, safe_name};
+use crate::{Document, Edit, EditError, Entry, Id, Kind, Record, safe_name};
 
 /// The curve with that file name, or else with that `name` line.
 pub fn find_curve<'a>(document: &'a Document, name: &str) -> Option<(Id, &'a Curve)> {
@@ -186,7 +186,8 @@ fn drive(
         _ => value.clamp(field.min, field.max),
     });
     Ok(Some(match channels {
-        1 if field.kind == crate::Kind::Integer => Edit::set(&binding.path, values[0].round()),
+        1 if field.kind == Kind::Toggle => Edit::set(&binding.path, values[0] >= 0.5),
+        1 if field.kind == Kind::Integer => Edit::set(&binding.path, values[0].round()),
         1 => Edit::set(&binding.path, values[0]),
         _ => Edit::set(&binding.path, &values[..channels]),
     }))
@@ -214,7 +215,7 @@ pub fn bind(document: &Document, path: &str, curve: &str) -> Edit {
 pub fn key(document: &Document, path: &str, value: &Value, seconds: f64) -> Vec<Edit> {
     let values: Vec<f64> = match value.as_array() {
         Some(list) => list.iter().filter_map(Value::as_f64).collect(),
-        None => value.as_f64().into_iter().collect(),
+        None => value.as_f64().or(value.as_bool().map(f64::from)).into_iter().collect(),
     };
     let mut edits = Vec::new();
     let (id, mut curve) = match curve_of(document, path) {
@@ -228,7 +229,13 @@ pub fn key(document: &Document, path: &str, value: &Value, seconds: f64) -> Vec<
     // Where a B-spline passes depends on which way round it turns.
     let stated = curve.short_way;
     curve = as_played(document, &curve, &Vec::from_iter(binding_of(document, path)));
-    curve.key(document.settings::<Timeline>().time_in(curve.unit, seconds), &values);
+    let time = document.settings::<Timeline>().time_in(curve.unit, seconds);
+    if value.is_boolean() && curve.keys().is_empty() {
+        // Later keys move like the first, so a switch changes on its keys and not between them.
+        curve = curve.with_keys(1, vec![Key::new(time, &values, Interpolation::Step)]);
+    } else {
+        curve.key(time, &values);
+    }
     curve.short_way = stated;
     edits.push(Edit::put(id, CurveFile(curve)));
     edits

@@ -78,10 +78,7 @@ impl Document {
 
     /// `stem`, or else `stem-2`, `stem-3` and so on: the first that no record has in any letter case.
     pub fn free_id(&self, section: &str, stem: &str) -> Id {
-        let taken: std::collections::HashSet<_> =
-            self.entries(section).map(|(id, _)| id.to_lowercase()).collect();
-        let mut ids = std::iter::once(stem.to_owned()).chain((2..).map(|n| format!("{stem}-{n}")));
-        ids.find(|id| !taken.contains(&id.to_lowercase())).unwrap_or_default().into()
+        crate::FreeIds::of(self, section).take(stem)
     }
 
     /// The value at a path. A section is an object keyed by id.

@@ -5,13 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use crate::{Boid, Rules, State};
 
 const FIRST_INTERVAL: u32 = 8;
-/// Past this, every other checkpoint is dropped.
-const MOST_BYTES: usize = 128 << 20;
 
 pub struct Flight {
     /// The rules at each step.
     script: Box<dyn Fn(u32) -> Rules + Send + Sync>,
-    pub(crate) most_bytes: usize,
+    /// Past this, every other checkpoint is dropped.
+    most_bytes: usize,
     known: Mutex<Known>,
 }
 
@@ -40,7 +39,7 @@ impl Known {
 }
 
 impl Flight {
-    pub fn new(script: impl Fn(u32) -> Rules + Send + Sync + 'static) -> Self {
+    pub fn new(most_bytes: usize, script: impl Fn(u32) -> Rules + Send + Sync + 'static) -> Self {
         let first = Arc::new(State::new(&script(0)));
         let known = Known {
             interval: FIRST_INTERVAL,
@@ -48,7 +47,7 @@ impl Flight {
             bytes: 0,
             last: first,
         };
-        Self { script: Box::new(script), most_bytes: MOST_BYTES, known: known.into() }
+        Self { script: Box::new(script), most_bytes, known: known.into() }
     }
 
     fn known(&self) -> MutexGuard<'_, Known> {

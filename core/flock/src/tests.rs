@@ -28,7 +28,7 @@ fn circling(step: u32) -> Rules {
 }
 
 fn after(steps: u32, rules: Rules) -> Vec<Boid> {
-    Flight::new(move |_| rules).at(steps).boids.clone()
+    Flight::new(usize::MAX, move |_| rules).at(steps).boids.clone()
 }
 
 #[test]
@@ -41,8 +41,7 @@ fn any_order_of_seeks_gives_what_plain_steps_do() {
             before
         })
         .collect();
-    let mut flight = Flight::new(circling);
-    flight.most_bytes = 50_000;
+    let flight = Flight::new(50_000, circling);
     for step in [599, 3, 400, 401, 399, 0, 77, 598, 64] {
         assert_eq!(*flight.at(step), truth[step as usize]);
     }

@@ -240,13 +240,10 @@ impl<'a> Cx<'a> {
 
     /// Where a new thing of that width goes: on the ground in the middle of the view, and clear of those places.
     pub fn free_ground(&self, width_m: f64, taken: &[DVec3]) -> DVec3 {
-        let (camera, snapshot) = (self.camera(), self.snapshot);
-        let seen = snapshot.hit_ground(camera.ray(glam::Vec2::ZERO, 1.0));
-        let middle = seen.filter(|own| own.distance(camera.eye) < 2000.0).unwrap_or(camera.target);
+        let middle = self.snapshot.ground_in_view(self.camera()).xz();
         let place = |step: u32| {
-            let point =
-                (middle.xz().as_dvec2() + glam::DVec2::X * width_m * f64::from(step)).round();
-            limelight_geometry::millimetres(snapshot.on_ground(point).as_dvec3())
+            let point = (middle + glam::DVec2::X * width_m * f64::from(step)).round();
+            limelight_geometry::millimetres(self.snapshot.on_ground(point).as_dvec3())
         };
         let is_free = |own: &DVec3| taken.iter().all(|other| other.distance(*own) >= width_m);
         (0..100).map(place).find(is_free).unwrap_or(place(0))

@@ -1,10 +1,10 @@
 //! The ground under everything: the terrain where there is one, and else the plane at zero.
 
-use glam::{DVec2, Vec3};
+use glam::{DVec2, DVec3, Vec2, Vec3, Vec3Swizzles};
 use limelight_derive::Keyed;
-use limelight_geometry::{Bounds, Polygon, Segment, lift};
+use limelight_geometry::{Bounds, Polygon, Segment, lift, millimetres};
 use limelight_world::terrain::{Ponds, Terrain};
-use limelight_world::{Aabb, Ray};
+use limelight_world::{Aabb, Camera, Ray};
 
 use crate::{Snapshot, View};
 
@@ -20,6 +20,13 @@ impl<'a> Snapshot<'a> {
 
     pub fn ground_m(self, point: DVec2) -> f64 {
         self.terrain().map_or(0.0, |terrain| terrain.height(point))
+    }
+
+    /// In the middle of a camera's picture, on whole metres, or under its target if that is far off.
+    pub fn ground_in_view(self, camera: Camera) -> DVec3 {
+        let seen = self.hit_ground(camera.ray(Vec2::ZERO, 1.0));
+        let middle = seen.filter(|own| own.distance(camera.eye) < 2000.0).unwrap_or(camera.target);
+        millimetres(self.on_ground(middle.xz().as_dvec2().round()).as_dvec3())
     }
 
     pub fn on_ground(self, point: DVec2) -> Vec3 {

@@ -1,11 +1,13 @@
 //! Adding metaballs, balls and flocks.
 
+use std::f64::consts::TAU;
+
 use glam::DVec3;
 use limelight_api::{Action, Command, Cx};
-use limelight_curve::{Curve, Interpolation, Key, Outside};
+use limelight_curve::{Curve, Handle, Handles, Interpolation, Key, Outside};
 use limelight_document::sections::CurveFile;
 use limelight_document::{Edit, Record, animate};
-use limelight_geometry::millimetres;
+use limelight_geometry::{millimetres, rounded};
 
 use crate::model::{Ball, Flock, Metaballs};
 use crate::panel;
@@ -64,9 +66,20 @@ pub const COMMANDS: [Command; 3] = [ADD_METABALLS, ADD_BALL, ADD_FLOCK];
 /// A curve that repeats, and its binding.
 fn lap(cx: &Cx, path: &str, name: &str, center: DVec3) -> [Edit; 2] {
     let key = |step: u8| {
-        let (sin, cos) = (f64::from(step) * std::f64::consts::TAU / 8.0).sin_cos();
+        let (sin, cos) = (f64::from(step) * TAU / 8.0).sin_cos();
+        // Automatic slopes are flat at the ends, where the target would stop on every lap.
+        let tangent = DVec3::new(-sin, 0.2 * (cos * cos - sin * sin), -cos) * LAP_M * TAU;
+        let [incoming, outgoing] = [-1.0 / 24.0, 1.0 / 24.0].map(|share| Handle {
+            time: rounded(share * LAP_S, 4),
+            values: millimetres(tangent * share).extend(0.0).into(),
+        });
+        let handles = Handles { incoming, outgoing, broken: false };
         let place = millimetres(center + DVec3::new(cos, 0.2 * sin * cos, -sin) * LAP_M);
-        Key::new(f64::from(step) * LAP_S / 8.0, &place.to_array(), Interpolation::Auto)
+        Key::new(
+            f64::from(step) * LAP_S / 8.0,
+            &place.to_array(),
+            Interpolation::Bezier(handles.into()),
+        )
     };
     let mut curve = Curve::new(3, (0..=8).map(key).collect());
     (curve.before, curve.after) = (Outside::Cycle, Outside::Cycle);

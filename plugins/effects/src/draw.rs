@@ -8,7 +8,7 @@ use limelight_world::effect::{Look, Transparency};
 use limelight_world::library::{Library, Playback, Shape};
 use limelight_world::{Aabb, Batch, Material};
 
-use crate::flights::Flying;
+use crate::flights::{Flying, MOST_FLOCKS};
 use crate::model::{Ball, Flock, Metaballs, single};
 
 /// A model's animation is posed at this many moments, a quarter of a second apart, which boids share.
@@ -98,6 +98,12 @@ pub fn check(document: &Document, _: &mut Pass, world: &mut World) {
         assets::require(world, &Flock::path(id), &flock.asset);
         users.extend(flock.asset.is_empty().then(|| (Flock::path(id), &flock.metaballs)));
         bounds = bounds.union(Aabb::around(single(flock.position), flock.spread as f32 + 1.0));
+    }
+    if let Some(path) = document.records::<Flock>().nth(MOST_FLOCKS).map(|own| Flock::path(own.0)) {
+        let message = format!(
+            "{path} takes the project past {MOST_FLOCKS} flocks, so it and the rest are left out."
+        );
+        world.problems.push(Problem::new(Severity::Error, message).about(path));
     }
     if !bounds.is_empty() {
         world.channels.publish(Extent(bounds, Workspace::Animation));

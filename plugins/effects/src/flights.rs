@@ -12,6 +12,10 @@ use limelight_flock::{Boid, Flight, STEPS_PER_S, State};
 
 use crate::model::Flock;
 
+/// Each has a thread and checkpoints of its own.
+pub const MOST_FLOCKS: usize = 100;
+/// Of checkpoints: for one flock, and for all together.
+const MOST_BYTES: [usize; 2] = [128 << 20, 512 << 20];
 /// A flock stops after an hour.
 const MOST_STEPS: f64 = 3600.0 * STEPS_PER_S;
 /// The window waits for no more than this many steps of one boid, which take about 30 ms.
@@ -36,16 +40,18 @@ pub struct Flights(pub BTreeMap<Id, Flown>);
 
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let old: Flights = pass.or_last_good("flights", None).unwrap_or_default();
+    let count = document.records::<Flock>().count().clamp(1, MOST_FLOCKS);
+    let most_bytes = MOST_BYTES[0].min(MOST_BYTES[1] / count);
     let flown = |(id, flock): (&Id, &Flock)| {
         let script =
             animate::alone(document, id, flock.flying(), |field| !Flock::SHOWING.contains(&field));
         let own = match old.0.get(id) {
             Some(own) if own.script == script && own.is_hurried == pass.is_hurried() => own.clone(),
-            before => Flown::new(id, flock, script, before, pass.is_hurried()),
+            before => Flown::new(id, flock, script, before, pass.is_hurried(), most_bytes),
         };
         (id.clone(), own)
     };
-    let flights = Flights(document.records().map(flown).collect());
+    let flights = Flights(document.records().take(MOST_FLOCKS).map(flown).collect());
     pass.or_last_good("flights", Some(flights.clone()));
     world.channels.publish(flights);
 }
@@ -57,10 +63,11 @@ impl Flown {
         script: Document,
         before: Option<&Self>,
         is_hurried: bool,
+        most_bytes: usize,
     ) -> Self {
         let (begins_s, at_rest) = (flock.start - flock.head_start, flock.rules());
         let (id, document) = (id.clone(), script.clone());
-        let flight = Arc::new(Flight::new(move |step| {
+        let flight = Arc::new(Flight::new(most_bytes, move |step| {
             let posed = animate::pose(&document, begins_s + f64::from(step) / STEPS_PER_S).0;
             posed.record::<Flock>(&id).map_or(at_rest, Flock::rules)
         }));

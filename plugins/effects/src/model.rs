@@ -37,8 +37,10 @@ pub struct Metaballs {
     #[schemars(extend("refers" = "material"))]
     pub material: String,
     /// Each ball casts the shadow that it would alone.
+    #[schemars(extend("live" = true))]
     pub shadow: bool,
     /// It is not drawn.
+    #[schemars(extend("live" = true))]
     pub hidden: bool,
 }
 
@@ -83,6 +85,7 @@ pub struct Ball {
     #[schemars(range(min = 0, max = 1000), extend("unit" = "m", "soft_max" = 2, "live" = true))]
     pub radius: f64,
     /// It is not drawn.
+    #[schemars(extend("live" = true))]
     pub hidden: bool,
     /// It cannot be picked or moved in the viewport.
     pub locked: bool,
@@ -191,6 +194,7 @@ pub struct Flock {
     #[schemars(range(min = 0, max = 10), extend("unit" = "s", "soft_max" = 3, "live" = true))]
     pub trails: f64,
     /// It is not drawn.
+    #[schemars(extend("live" = true))]
     pub hidden: bool,
     /// It cannot be picked or moved in the viewport.
     pub locked: bool,
@@ -232,7 +236,7 @@ impl Default for Flock {
 
 impl Flock {
     /// The live fields that do not change how it flies.
-    pub const SHOWING: [&str; 3] = ["size", "variety", "trails"];
+    pub const SHOWING: [&str; 4] = ["size", "variety", "trails", "hidden"];
 
     /// Without what does not change how it flies.
     pub fn flying(&self) -> Self {

@@ -107,7 +107,7 @@ impl Status {
         let count = presets.into_iter().map(|own| self.all.stale[own as usize].len()).max()?;
         let volumes = limelight_api::counted(count, "volume");
         (count > 0).then(|| {
-            format!("the light grid is stale in {volumes}; `limelight bake` brings it up to date")
+            format!("the light grid is stale in {volumes}; Bake, or `limelight bake`, brings it up to date")
         })
     }
 }

@@ -7,7 +7,6 @@ mod assets;
 mod bindings;
 mod cameras;
 mod export;
-mod free_ids;
 mod lanterns;
 mod look;
 mod materials;

@@ -44,13 +44,13 @@ error
     let is_silent = stated.is_none() && crs == crs::LOCAL;
     if let Some(metres) = file.metres_per_unit.filter(|_| is_silent && options.units.is_none()) {
         report
-            .push(format!("assumed: a unit is {metres} m, as the file says; --units changes that"));
+            .push(format!("assumed: a unit is {metres} m, as the file says; the source's Units, or --units, changes that"));
     } else if is_silent && file.assumed.is_empty() && file.metres_per_unit.is_none() {
         let unit = if units == Units::M { "metres" } else { "distances" };
-        report.push(format!("assumed: local {unit}, east and north, as the coordinates are not degrees; --crs and --units change that"));
+        report.push(format!("assumed: local {unit}, east and north, as the coordinates are not degrees; the source's CRS and Units, or --crs and --units, change that"));
     } else if options.crs.is_none() && file.crs.is_none() && crs != file.guess_crs() {
         report
-            .push(format!("assumed: the CRS {crs}, as in the earlier import; --crs changes that"));
+            .push(format!("assumed: the CRS {crs}, as in the earlier import; the source's CRS, or --crs, changes that"));
     } else if options.units.is_some() && crs != crs::LOCAL {
         report.push(format!("ignored: --units, since {crs} has its own; add --crs local if these are plain distances"));
     }

@@ -31,6 +31,8 @@ pub struct Options {
     pub cell_m: Option<f64>,
     /// The source to replace, if it is not the one of the file's name.
     pub replaces: Option<Id>,
+    /// Where to stand a small model that is built round its own origin.
+    pub spot: Option<glam::DVec3>,
 }
 
 /// What to import a file as.

@@ -45,7 +45,7 @@ pub struct SetKey {
     path: String,
     /// In seconds.
     time: f64,
-    /// A number, or a list of three.
+    /// A number, a list of three, or true or false.
     value: Value,
 }
 

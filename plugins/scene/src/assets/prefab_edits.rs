@@ -4,11 +4,10 @@ use glam::Affine3A;
 use limelight_api::{Action, Cx, references};
 use limelight_derive::Keyed;
 use limelight_document::sections::Binding;
-use limelight_document::{Edit, Id, Record};
+use limelight_document::{Edit, FreeIds, Id, Record};
 use limelight_world::library::{Library, resolve};
 
 use super::model::{Item, Prefab};
-use crate::free_ids::FreeIds;
 use crate::objects::hierarchy::{Hierarchy, lineage};
 use crate::objects::instance::Instance;
 use crate::objects::light::Light;

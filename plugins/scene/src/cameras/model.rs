@@ -1,13 +1,12 @@
 use glam::{Affine3A, Vec3};
 use limelight_api::Snapshot;
-use limelight_document::{Document, Edit, Id, Record, safe_name};
+use limelight_document::{Document, Edit, FreeIds, Id, Record, safe_name};
 use limelight_geometry::rounded;
 use limelight_world::library::ReadyModel;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::subject;
-use crate::free_ids::FreeIds;
 use crate::objects::hierarchy::Hierarchy;
 use crate::objects::single;
 

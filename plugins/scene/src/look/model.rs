@@ -123,6 +123,7 @@ impl Record for Grade {
 #[serde(default)]
 pub struct PostEffect {
     /// An effect that is off is skipped.
+    #[schemars(extend("live" = true))]
     pub enabled: bool,
     /// Lower runs first.
     #[schemars(range(min = -1000, max = 1000))]

@@ -37,7 +37,7 @@ const STAGE: TileStage<TileMap<Vec<Placement>>, Keyed<Vec<Placement>>, Contents>
     compute: |placements| {
         let (moving, still): (Vec<_>, Vec<_>) = placements
             .iter()
-            .filter(|placement| !placement.hidden)
+            .filter(|placement| placement.moves || !placement.hidden)
             .cloned()
             .partition(|placement| placement.moves);
         let (mut shapes, mut lights) = (Vec::new(), Vec::new());
@@ -118,7 +118,9 @@ const LIGHTS: Stage<Lights, TileMap<Vec<Emitter>>> = Stage {
 impl Contents {
     fn moving_at_rest(&self) -> (Vec<Shape>, Vec<Light>) {
         let (mut shapes, mut lights) = (Vec::new(), Vec::new());
-        self.moving.iter().for_each(|placement| add(placement, None, &mut shapes, &mut lights));
+        for placement in self.moving.iter().filter(|own| !own.hidden) {
+            add(placement, None, &mut shapes, &mut lights);
+        }
         (shapes, lights)
     }
 }
@@ -167,7 +169,7 @@ pub fn paint(snapshot: Snapshot, scene: &mut Scene) {
         for tile in tiles.values() {
             scene.batches.extend_from_slice(&tile.batches);
             scene.lights.extend_from_slice(&tile.lights);
-            for placement in &tile.moving {
+            for placement in tile.moving.iter().filter(|own| own.is_shown(tree)) {
                 let record = tree.document.record::<Instance>(&placement.id);
                 let playback = record.map(|own| own.playback(snapshot.time_s));
                 let look = record.map_or(placement.look, |own| own.look(&placement.id));

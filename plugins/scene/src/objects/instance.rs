@@ -55,6 +55,7 @@ pub struct Instance {
     #[schemars(extend("hidden" = true))]
     pub repeats: bool,
     /// It and its children are not drawn.
+    #[schemars(extend("live" = true))]
     pub hidden: bool,
     /// It cannot be picked or moved in the viewport.
     pub locked: bool,

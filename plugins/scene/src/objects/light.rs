@@ -40,11 +40,13 @@ pub struct Light {
     #[schemars(range(min = 0, max = 100), extend("unit" = "m", "soft_max" = 1, "live" = true, "when" = "kind=point|spot"))]
     pub bulb: f64,
     /// It casts a shadow while it is among the lights that matter most to the view.
+    #[schemars(extend("live" = true))]
     pub shadow: bool,
     /// The instance that it moves with, or after a slash, a node of that instance's model.
     #[schemars(extend("refers" = "parent"))]
     pub parent: String,
     /// It gives no light.
+    #[schemars(extend("live" = true))]
     pub hidden: bool,
     /// It cannot be picked or moved in the viewport.
     pub locked: bool,
@@ -115,4 +117,12 @@ impl Light {
 
 impl Record for Light {
     const SECTION: &'static str = "lights";
+}
+
+#[test]
+fn a_bulb_casts_no_shadow_though_a_ball_of_its_shape_does() {
+    let bulb = Light { bulb: 0.2, ..Light::default() }.bulb().unwrap();
+    let batches = Shape::batches([bulb, prop::Solid::Sphere.shape(Affine3A::IDENTITY)]);
+    let kinds = batches.iter().map(|own| (own.instances[0].is_bulb(), own.casts_shadow));
+    assert_eq!(kinds.collect::<Vec<_>>(), [(false, true), (true, false)]);
 }

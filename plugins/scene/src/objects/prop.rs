@@ -70,6 +70,7 @@ pub struct Prop {
     #[schemars(extend("refers" = "parent"))]
     pub parent: String,
     /// It is not drawn.
+    #[schemars(extend("live" = true))]
     pub hidden: bool,
     /// It cannot be picked or moved in the viewport.
     pub locked: bool,

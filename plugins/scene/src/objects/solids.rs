@@ -15,19 +15,22 @@ pub fn boxes<'a>(
     snapshot: Snapshot<'a>,
     tree: Hierarchy<'a>,
 ) -> impl Iterator<Item = (&'static str, &'a str, Aabb)> {
-    let instances = shown_placements(snapshot)
+    let instances = shown_placements(snapshot, tree)
         .map(move |placement| ("instances", &*placement.id, world_box(tree, placement)));
     instances.chain(tree.shown_props().map(move |(id, prop)| {
         ("props", &**id, prop.drawn(tree.library).bounds().placed(tree.frame(&prop.parent)))
     }))
 }
 
-fn shown_placements(snapshot: Snapshot<'_>) -> impl Iterator<Item = &Placement> {
+fn shown_placements<'a>(
+    snapshot: Snapshot<'a>,
+    tree: Hierarchy<'a>,
+) -> impl Iterator<Item = &'a Placement> {
     snapshot
         .channel::<Zones>()
         .into_iter()
         .flat_map(Zones::iter)
-        .filter(|placement| !placement.hidden)
+        .filter(move |placement| placement.is_shown(tree))
 }
 
 /// One that moves is posed and skinned for this.
@@ -63,7 +66,7 @@ pub fn bounds(snapshot: Snapshot, path: &str) -> Option<Aabb> {
     if section != "instances" {
         return own_box(tree, section, id).map(|(bounds, frame)| bounds.placed(frame));
     }
-    let family = shown_placements(snapshot)
+    let family = shown_placements(snapshot, tree)
         .filter(|placement| lineage_ids(tree.document, &placement.id).any(|above| above == id));
     family
         .map(|placement| world_box(tree, placement))

@@ -35,8 +35,9 @@ pub struct Placement {
     pub tags: Vec<String>,
     pub material: Option<Keyed<Material>>,
     pub look: Look,
+    /// At rest.
     pub hidden: bool,
-    /// A curve or a clip moves it, so it is placed anew on every frame.
+    /// A curve or a clip drives it, so it is placed anew on every frame.
     pub moves: bool,
 }
 
@@ -44,6 +45,10 @@ pub struct Placement {
 pub struct Zones(pub TileMap<Vec<Placement>>);
 
 impl Placement {
+    pub fn is_shown(&self, tree: Hierarchy) -> bool {
+        !if self.moves { tree.hides(&self.id) } else { self.hidden }
+    }
+
     pub fn id_of(&self, piece: &Piece) -> String {
         format!("{}{}", link(&self.id), piece.suffix)
     }

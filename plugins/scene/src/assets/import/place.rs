@@ -47,7 +47,9 @@ pub fn place(
                 .all(|(_, instance)| !names(&instance.asset, asset)) =>
         {
             let id = document.free_id(Instance::SECTION, &stem);
-            report.push(format!("placed: instances/{id}"));
+            let spot = options.spot.filter(|_| model.is_some_and(is_loose_thing));
+            let place = if spot.is_some() { ", in the middle of the view" } else { "" };
+            report.push(format!("placed: instances/{id}{place}"));
             let mut others = model
                 .map(|model| cameras::model::of_model(document, &id, model))
                 .unwrap_or_default();
@@ -55,8 +57,9 @@ pub fn place(
                 report.push("note: the endless ground is now off, as it would hide part of this; environment/ground turns it on".into());
                 others.push(Edit::set("environment/ground", false));
             }
-            [vec![Edit::put(id, Instance { asset: asset.into(), ..Instance::default() })], others]
-                .concat()
+            let position = spot.unwrap_or_default().into();
+            let instance = Instance { asset: asset.into(), position, ..Instance::default() };
+            [vec![Edit::put(id, instance)], others].concat()
         }
         import::Kind::Prefab if model.is_some() && !is_wrapped() => {
             let id = document.free_id(Prefab::SECTION, &stem);
@@ -66,6 +69,13 @@ pub fn place(
         }
         _ => Vec::new(),
     }
+}
+
+/// One that is large, or away from its origin, was modelled in its place.
+fn is_loose_thing(model: &ReadyModel) -> bool {
+    const LARGEST_M: f32 = 100.0;
+    let size_m = model.bounds.size().length();
+    size_m <= LARGEST_M && model.bounds.distance(glam::Vec3::ZERO) <= size_m
 }
 
 /// Only in a project that has nothing else to stand on the ground.

@@ -1,9 +1,8 @@
 use std::collections::{HashMap, HashSet};
 
-use limelight_document::{Document, Id};
+use crate::{Document, Id};
 
-/// Gives what [`Document::free_id`] would for each of many new records in turn, without going
-/// through the whole section for every one.
+/// Gives ids for many new records in turn, without going through the whole section for every one.
 pub struct FreeIds {
     /// In lower case.
     taken: HashSet<String>,
@@ -29,9 +28,8 @@ impl FreeIds {
 
 #[test]
 fn ids_are_numbered_past_those_taken_in_any_letter_case() {
-    use limelight_document::Edit;
-    let edits =
-        ["Cue", "cue-3"].map(|id| Edit::put(id, limelight_document::sections::Marker::default()));
+    use crate::Edit;
+    let edits = ["Cue", "cue-3"].map(|id| Edit::put(id, crate::sections::Marker::default()));
     let mut ids = FreeIds::of(&Document::new(Default::default()).apply(&edits).unwrap(), "markers");
     assert_eq!(
         ["cue", "cue", "end"].map(|stem| ids.take(stem).to_string()),
