@@ -43,7 +43,7 @@ fn overpass_and_geojson_agree() {
     let corners =
         r#"{"lat":0,"lon":0},{"lat":0,"lon":0.001},{"lat":0.001,"lon":0.001},{"lat":0,"lon":0}"#;
     let overpass = map(&format!(
-        r#"{{"elements":[{{"type":"way","id":7,"tags":{{"golf":"green"}},"geometry":[{corners}]}}]}}"#
+        r#"{{"elements":[{{"type":"Way ","id":7,"tags":{{"golf":"green"}},"geometry":[{corners}]}}]}}"#
     ));
     let geojson = map("\u{feff}{\"type\":\"Feature\",\"id\":\"way/7\",\"properties\":{\"Golf\":\"Green\"},
         \"geometry\":{\"type\":\"Polygon\",\"coordinates\":[[[0,0,5],[0.001,0,5],[0.001,0.001,5],[0,0,5]]]}}");

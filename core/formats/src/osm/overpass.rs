@@ -30,6 +30,10 @@ struct Position {
 }
 
 impl OverpassElement {
+    fn kind(&self) -> String {
+        self.kind.trim().to_ascii_lowercase()
+    }
+
     fn nodes(&self) -> Vec<Node> {
         if self.geometry.is_empty() {
             return self.nodes.iter().copied().map(Node::Id).collect();
@@ -60,14 +64,14 @@ pub fn from_overpass(
     let mut elements = Elements::default();
     for element in list {
         let tags = tags_of(&element.tags);
-        match (element.kind.as_str(), element.lon.zip(element.lat)) {
+        match (element.kind().as_str(), element.lon.zip(element.lat)) {
             ("node", Some(position)) => elements.add_node(element.id, position.into(), tags),
             ("way", _) => elements.add_way(element.id, Way { tags, nodes: element.nodes() }),
             ("relation", _) if !tags.is_empty() => {
-                let ways = element.members.iter().filter(|member| member.kind == "way");
+                let ways = element.members.iter().filter(|member| member.kind() == "way");
                 let members = ways.map(|way| Member {
                     way: way.id,
-                    inner: way.role == "inner",
+                    inner: way.role.trim().eq_ignore_ascii_case("inner"),
                     nodes: way.nodes(),
                 });
                 elements.relations.insert(element.id, (tags, members.collect()));
