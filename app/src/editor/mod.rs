@@ -205,8 +205,7 @@ impl Editor {
 
     /// The viewport's, at rest.
     pub fn camera(&self) -> limelight_world::Camera {
-        let own = self.session.look_through.as_ref().and_then(|id| self.snapshot().camera(id));
-        own.unwrap_or(self.session.camera)
+        self.session.camera_in(self.snapshot())
     }
 
     /// Hands the document to the background work. Call it once a frame's edits are in.

@@ -102,6 +102,11 @@ pub struct Session {
 }
 
 impl Session {
+    /// The one that is looked through, as it is in that snapshot, or else the viewport's own.
+    pub fn camera_in(&self, snapshot: Snapshot) -> Camera {
+        self.look_through.as_ref().and_then(|id| snapshot.camera(id)).unwrap_or(self.camera)
+    }
+
     /// A plugin's own settings or half-made thing, which its panel, commands and tools share.
     pub fn draft<T: Any + Clone + Default>(&self) -> T {
         let draft = self.drafts.get(&TypeId::of::<T>());
@@ -212,11 +217,7 @@ impl<'a> Cx<'a> {
 
     /// The camera that the viewport shows.
     pub fn camera(&self) -> Camera {
-        self.session
-            .look_through
-            .as_ref()
-            .and_then(|id| self.now().camera(id))
-            .unwrap_or(self.session.camera)
+        self.session.camera_in(self.now())
     }
 
     /// `label` names the undo step.
