@@ -17,8 +17,9 @@ const WIDEST_M: f64 = 60.0;
 const PARALLEL: f64 = 0.42;
 /// Arms are compared in pairs, so there are at most this many within the widest junction.
 const MOST_ARMS: usize = 2_000;
-/// Of segments whose boxes touch, and of those that meet.
-const MOST_PAIRS: [usize; 2] = [100_000_000, 5_000_000];
+/// Of segments whose boxes touch.
+const MOST_PAIRS: usize = 100_000_000;
+const MOST_MEETINGS: usize = 5_000_000;
 
 struct Node {
     position: DVec2,
@@ -84,7 +85,7 @@ fn nodes(streets: &[(Road, i32)]) -> Result<Vec<Node>, String> {
     let mut meetings = BTreeMap::<[i64; 2], (DVec2, BTreeSet<usize>)>::new();
     let [mut tried, mut met] = [0; 2];
     for &(a, own) in &segments {
-        if tried > MOST_PAIRS[0] || met > MOST_PAIRS[1] {
+        if tried > MOST_PAIRS || met > MOST_MEETINGS {
             return Err(crowded(own.0));
         }
         let near = index.touching(own.bounds().grown(TOUCH_M)).inspect(|_| tried += 1);

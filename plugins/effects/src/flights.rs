@@ -14,8 +14,9 @@ use crate::model::Flock;
 
 /// Each has a thread and checkpoints of its own.
 pub const MOST_FLOCKS: usize = 100;
-/// Of checkpoints: for one flock, and for all together.
-const MOST_BYTES: [usize; 2] = [128 << 20, 512 << 20];
+/// Of checkpoints.
+const MOST_BYTES_EACH: usize = 128 << 20;
+const MOST_BYTES_IN_ALL: usize = 512 << 20;
 /// A flock stops after an hour.
 const MOST_STEPS: f64 = 3600.0 * STEPS_PER_S;
 /// The window waits for no more than this many steps of one boid, which take about 30 ms.
@@ -41,7 +42,7 @@ pub struct Flights(pub BTreeMap<Id, Flown>);
 pub fn derive(document: &Document, pass: &mut Pass, world: &mut World) {
     let old: Flights = pass.or_last_good("flights", None).unwrap_or_default();
     let count = document.records::<Flock>().count().clamp(1, MOST_FLOCKS);
-    let most_bytes = MOST_BYTES[0].min(MOST_BYTES[1] / count);
+    let most_bytes = MOST_BYTES_EACH.min(MOST_BYTES_IN_ALL / count);
     let flown = |(id, flock): (&Id, &Flock)| {
         let script =
             animate::alone(document, id, flock.flying(), |field| !Flock::SHOWING.contains(&field));
